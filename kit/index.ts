@@ -1,0 +1,7 @@
+// The public API: what `import … from 'behavior-kit'` gives a handler.
+
+export type { Event, EventName, FileEdit, Handler, Store, Tool, ToolKind, Verdict } from './event.ts'
+export { homeFolder, isInside, relativePath } from './paths.ts'
+export { findSecret, redactSecrets } from './secrets.ts'
+export { readShell } from './shell/index.ts'
+export type { ShellCommand, ShellScript } from './shell/types.ts'

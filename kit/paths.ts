@@ -1,0 +1,23 @@
+import path from 'node:path'
+
+/** Whether `file` is `folder` or lies below it. Both are absolute; links are not followed. */
+export function isInside(folder: string, file: string, flavour: path.PlatformPath = path): boolean {
+  const way = flavour.relative(folder, file)
+  return way !== '..' && !way.startsWith(`..${flavour.sep}`) && !flavour.isAbsolute(way)
+}
+
+/** The way from `folder` to `file` with forward slashes, as committed files and globs spell it. */
+export function relativePath(folder: string, file: string, flavour: path.PlatformPath = path): string {
+  return flavour.relative(folder, file).replaceAll(flavour.sep, '/')
+}
+
+/** Read from the environment, because loading `node:os` would cost every hook call. */
+export function homeFolder(): string {
+  return (process.platform === 'win32' ? process.env.USERPROFILE : process.env.HOME) || require('node:os').homedir()
+}
+
+/** A path as a model writes it (relative, absolute, `~/x` or a file URL), made absolute. */
+export function absolutePath(cwd: string, file: string, flavour: path.PlatformPath = path): string {
+  if (file.startsWith('file://')) return require('node:url').fileURLToPath(file)
+  return flavour.resolve(cwd, /^~([/\\]|$)/.test(file) ? homeFolder() + file.slice(1) : file)
+}
