@@ -1,19 +1,46 @@
-/** One program that a command line would run, with wrappers such as `sudo` and `sh -c` taken off. */
+/**
+ * One program that a command line would run, with wrappers such as `sudo` and `sh -c` taken off.
+ *
+ * In every string, `\uFFFD` stands for text that is only known at run time. Wildcards are not expanded, and what
+ * `find` selects is spelled as a wildcard path with a `**` in it.
+ */
 export interface ShellCommand {
-  /** The program's base name. */
+  /** The program's base name. Empty for a redirection that belongs to no single program. */
   program: string
   /** Its arguments, unquoted, with `~` and simple variables filled in. */
   args: string[]
-  /** The folder it runs in, after any `cd`. Undefined when that cannot be known. */
+  /** For `git`: the word after git's own options. `flags` and `operands` then describe what follows it. */
+  subcommand?: string
+  /** The options in `args`, without their values: `-rf --depth=1` gives `-r`, `-f` and `--depth`. */
+  flags: string[]
+  /** The rest of `args`. An option's value is among them unless the program is a known one. */
+  operands: string[]
+  /** Variables that the command line sets for it, by a prefix, `env` or `export`. */
+  env: Record<string, string>
+  /** The folder it runs in, after any `cd` or `git -C`. Undefined when that cannot be known. */
   cwd: string | undefined
-  /** Text that a heredoc or here-string feeds it. */
+  /** Text that a heredoc, a here-string or a pipe from `echo` and the like feeds it. */
   stdin?: string
   /** Absolute files it creates, changes, moves or deletes, by redirection or as a known file tool. */
   writes: string[]
+  /** It also writes files that cannot be named: `patch`, `git apply`, `xargs sed -i`, `> "$OUT"`. */
+  writesUnknown?: boolean
+  /** Those of `writes` that are gone afterwards. */
+  removes: ShellRemoval[]
   /** Absolute files whose content it reads. */
   reads: string[]
+  /** It runs downloaded text as code, as in `curl … | sh`. */
+  runsDownload?: boolean
+}
+
+export interface ShellRemoval {
+  path: string
+  /** `tree` deletes a folder with all it holds, `file` does not, and `move` keeps the content somewhere else. */
+  how: 'file' | 'tree' | 'move'
 }
 
 export interface ShellScript {
   commands: ShellCommand[]
+  /** Set when reading stopped at a limit. `commands` then holds only those found until then. */
+  unreadable?: 'too deep' | 'too large'
 }

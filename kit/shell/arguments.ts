@@ -1,0 +1,72 @@
+/** A program's arguments, split the way `getopt` does. */
+export class Arguments {
+  readonly flags: string[] = []
+  readonly operands: string[] = []
+  private readonly settings: [flag: string, value: string][] = []
+
+  /**
+   * `valued` lists the options that take a value, separated by spaces. A `?` after one means that its value has to be
+   * attached, as in `sed -i.bak`. With `leading`, options end at the first operand.
+   */
+  constructor(
+    readonly words: string[],
+    valued = '',
+    leading = false,
+  ) {
+    const takesValue = valued.split(' ')
+    let ended = false
+    for (let i = 0; i < words.length; i++) {
+      const word = words[i] as string
+      if (ended || word[0] !== '-' || word === '-') {
+        this.operands.push(word)
+        ended ||= leading
+      } else if (word === '--') {
+        ended = true
+      } else if (word[1] === '-' || takesValue.includes(word)) {
+        const equals = word.indexOf('=')
+        if (equals > 0) this.add(word.slice(0, equals), word.slice(equals + 1))
+        else this.add(word, takesValue.includes(word) ? words[++i] : undefined)
+      } else {
+        for (let at = 1; at < word.length; at++) {
+          const flag = `-${word[at]}`
+          if (takesValue.includes(flag)) this.add(flag, word.slice(at + 1) || words[++i])
+          else if (takesValue.includes(`${flag}?`)) this.add(flag, word.slice(at + 1))
+          else {
+            this.add(flag)
+            continue
+          }
+          break
+        }
+      }
+    }
+  }
+
+  has(...flags: string[]): boolean {
+    return flags.some((flag) => this.flags.includes(flag))
+  }
+
+  values(...flags: string[]): string[] {
+    return this.settings.filter(([flag]) => flags.includes(flag)).map(([, value]) => value)
+  }
+
+  value(...flags: string[]): string | undefined {
+    return this.values(...flags).at(-1)
+  }
+
+  private add(flag: string, value?: string): void {
+    this.flags.push(flag)
+    if (value !== undefined) this.settings.push([flag, value])
+  }
+}
+
+/** Looks a program up in a table whose keys list names separated by spaces. The index is built on first use. */
+export function byName<T>(table: Record<string, T>): (name: string) => T | undefined {
+  let index: Map<string, T> | undefined
+  return (name) => {
+    if (!index) {
+      index = new Map()
+      for (const names in table) for (const each of names.split(' ')) index.set(each, table[names] as T)
+    }
+    return index.get(name)
+  }
+}

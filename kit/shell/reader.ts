@@ -1,0 +1,272 @@
+import type { Assignment, Command, CommandArgument, ParsedScript, Redirection, SyntaxNode, While } from 'unbash'
+import { parse } from 'unbash'
+import { Budget, LimitReached } from './budget.ts'
+import { builtinOf, lines } from './builtins.ts'
+import { describe, type Streams } from './describe.ts'
+import { locate } from './locate.ts'
+import type { Launch } from './program.ts'
+import { fromWindows, isWindowsCommand } from './programs/windows.ts'
+import { type Scope, subshell, variable } from './scope.ts'
+import type { ShellCommand } from './types.ts'
+import { DOWNLOADED, UNKNOWN } from './unknown.ts'
+import { type Substitutions, Words } from './words.ts'
+import { unwrap } from './wrappers.ts'
+
+/** Follows a script the way a shell would. Each method takes what is fed in, and returns what would be printed. */
+export class Reader implements Substitutions {
+  readonly commands: ShellCommand[] = []
+  readonly budget = new Budget()
+  private readonly words = new Words(this)
+  /** The text of pipes, and of files that the script has filled, by absolute path. */
+  private readonly contents = new Map<string, string>()
+  private readonly running = new Set<SyntaxNode>()
+
+  script(text: string, scope: Scope, stdin: string = UNKNOWN): string {
+    this.budget.spend(text.length * 4)
+    return this.node(parse(text), scope, stdin)
+  }
+
+  substitute(script: ParsedScript | undefined, scope: Scope): string {
+    if (!script) throw new LimitReached('too deep')
+    this.budget.spend((script.end - script.pos) * 4)
+    const output = this.node(script, subshell(scope), scope.piped ?? UNKNOWN)
+    // `$(< file)` is short for `$(cat file)`.
+    return output || (this.commands.at(-1)?.program === '' ? UNKNOWN : '')
+  }
+
+  pipeWith(text: string): string {
+    const name = `/dev/fd/${63 + this.contents.size}`
+    this.contents.set(locate(undefined, name) ?? name, text)
+    return name
+  }
+
+  private node(node: SyntaxNode, scope: Scope, stdin: string): string {
+    return this.budget.descend(() => {
+      const output = this.visit(node, scope, stdin)
+      this.budget.spend(output.length)
+      return output
+    })
+  }
+
+  private visit(node: SyntaxNode, scope: Scope, stdin: string): string {
+    const read = (child: SyntaxNode): string => this.node(child, scope, stdin)
+    switch (node.type) {
+      case 'Script':
+      case 'CompoundList':
+        if (node.type === 'Script' && node.errors?.some(({ message }) => message.includes('nesting depth'))) {
+          throw new LimitReached('too deep')
+        }
+        return node.commands
+          .map(({ command, background }) => this.node(command, background ? subshell(scope) : scope, stdin))
+          .join('')
+      case 'Command':
+        return this.simple(node, scope, stdin)
+      case 'Pipeline':
+        if (node.commands.length === 1) return node.commands.map(read).join('')
+        return node.commands.reduce((piped, stage) => this.node(stage, { ...subshell(scope), piped }, piped), stdin)
+      case 'AndOr':
+        return node.commands
+          .map((child, i) => (node.operators[i - 1] === '||' ? this.fallback(child, scope, stdin) : read(child)))
+          .join('')
+      case 'If':
+        for (const { clause } of [node, ...node.elif]) read(clause)
+        return this.branches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, stdin)
+      case 'Case':
+        for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)]) this.words.scan(word, scope)
+        return this.branches([...node.items.map(({ body }) => body), undefined], scope, stdin)
+      case 'For':
+      case 'Select': {
+        const items = node.wordlist?.flatMap((word) => this.words.fields(word, scope)) ?? scope.parameters?.slice(1)
+        return this.budget.loop(items ?? [], UNKNOWN, (item) => {
+          scope.variables[node.name.value] = [item]
+          return read(node.body)
+        })
+      }
+      case 'While':
+        return this.whileLoop(node, scope, stdin)
+      case 'ArithmeticFor':
+        for (const part of [node.initialize, node.test, node.update]) if (part) this.words.scan(part, scope)
+        return read(node.body)
+      case 'BraceGroup':
+        return read(node.body)
+      case 'Subshell':
+      case 'Coproc':
+        return this.node(node.body, subshell(scope), stdin)
+      case 'Function':
+        scope.functions[node.name.value] = node.body
+        return ''
+      case 'Redirected': {
+        const streams = this.streams(node.redirects, scope, stdin)
+        return this.around(streams, scope, () => this.node(node.command, scope, streams.stdin))
+      }
+      default:
+        this.words.scan(node, scope)
+        return ''
+    }
+  }
+
+  /** Reads alternatives, each from the same folder. `undefined` is the case that none is taken. */
+  private branches(bodies: (SyntaxNode | undefined)[], scope: Scope, stdin: string): string {
+    const start = scope.cwd
+    const ends = new Set<string | undefined>()
+    const outputs = bodies.map((body) => {
+      scope.cwd = start
+      const output = body ? this.node(body, scope, stdin) : ''
+      ends.add(scope.cwd)
+      return output
+    })
+    if (ends.size > 1) scope.cwd = undefined
+    return outputs.join('')
+  }
+
+  /** What follows `||` runs only after a failure, so its output is left out: `$(mktemp -d || echo x)` is one path. */
+  private fallback(node: SyntaxNode, scope: Scope, stdin: string): string {
+    return this.branches([node, undefined], scope, stdin).includes(DOWNLOADED) ? DOWNLOADED : ''
+  }
+
+  private whileLoop({ clause, body }: While, scope: Scope, stdin: string): string {
+    this.budget.spend(stdin.length)
+    return this.budget.loop(lines(stdin), UNKNOWN, (line) => {
+      this.node(clause, scope, line)
+      return this.node(body, scope, UNKNOWN)
+    })
+  }
+
+  private simple(node: Command, scope: Scope, stdin: string): string {
+    const words = node.name ? [node.name, ...node.args] : []
+    if (node.name && isWindowsCommand(node.name.value)) {
+      const line = words.map(({ text }) => text).join(' ')
+      const translated = fromWindows(line)
+      if (translated !== line) {
+        const streams = this.streams(node.redirects, scope, stdin)
+        return this.around(streams, scope, () => this.script(translated, scope, streams.stdin))
+      }
+    }
+    const argv = words.flatMap((word) => this.argument(word, scope))
+    const streams = this.streams(node.redirects, scope, stdin)
+    const assignments = node.prefix.filter((item) => item.type === 'Assignment')
+    const target = argv.length && assignments.length ? subshell(scope) : scope
+    const env = Object.fromEntries(assignments.map((each) => [each.name, this.assign(each, target)]))
+    return argv.length ? this.call(argv, scope, streams, env) : this.around(streams, scope, () => '')
+  }
+
+  private argument(word: CommandArgument, scope: Scope): string[] {
+    return word.type === 'Word' ? this.words.fields(word, scope) : [`${word.name}=${this.assign(word, scope)}`]
+  }
+
+  private assign({ name, value, append, index }: Assignment, scope: Scope): string {
+    let values: string[]
+    if (value.type === 'ArrayValue') {
+      const elements = value.elements.flatMap((word) => this.words.fields(word, scope))
+      values = append ? [...(scope.variables[name] ?? []), ...elements] : elements
+    } else values = [(append ? variable(name, scope) : '') + this.words.text(value, scope)]
+    scope.variables[name] = this.budget.pay(index ? [this.words.scan(index, scope)] : values)
+    return values.join(' ')
+  }
+
+  private streams(redirects: readonly Redirection[], scope: Scope, stdin: string): Streams {
+    const streams: Streams = { stdin, reads: [], writes: [] }
+    for (const redirect of redirects) {
+      if (redirect.type === 'HereDoc') {
+        streams.stdin = this.words.heredoc(redirect, scope)
+        continue
+      }
+      const target = this.words.text(redirect.target, scope)
+      const { operator, descriptor } = redirect
+      if (operator === '<<<') streams.stdin = `${target}\n`
+      else if (operator.endsWith('&') && /^(\d*-?|\uFFFD)$/.test(target)) continue
+      else if (operator === '<') {
+        streams.reads.push(target)
+        streams.stdin = this.contentOf(target, scope) ?? UNKNOWN
+      } else {
+        streams.writes.push(target)
+        if (!descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value === 1)) {
+          streams.stdout = { file: locate(scope.cwd, target), append: operator.endsWith('>>') }
+        }
+      }
+    }
+    return streams
+  }
+
+  private contentOf(file: string, scope: Scope): string | undefined {
+    return this.contents.size ? this.contents.get(locate(scope.cwd, file) ?? '') : undefined
+  }
+
+  /** Reads something that is no program, and lists its redirections as a command without a name. */
+  private around(streams: Streams, scope: Scope, read: () => string): string {
+    const start = { ...scope }
+    const output = read()
+    if (streams.reads.length || streams.writes.length) {
+      this.commands.push(describe([], start, { ...streams, stdin: output || UNKNOWN }, () => undefined).command)
+    }
+    return this.deliver(output, streams)
+  }
+
+  private deliver(output: string, { stdout }: Streams): string {
+    if (!stdout) return output
+    if (stdout.file) {
+      const before = stdout.append ? (this.contents.get(stdout.file) ?? '') : ''
+      // A download that was saved can be looked at before it runs.
+      this.contents.set(stdout.file, before + output.replaceAll(DOWNLOADED, UNKNOWN))
+    }
+    return ''
+  }
+
+  private call(argv: string[], shell: Scope, streams: Streams, env: Record<string, string> = {}): string {
+    const name = argv[0] ?? ''
+    const body = shell.functions[name]
+    if (body && !this.running.has(body)) {
+      return this.around(streams, shell, () => this.callFunction(body, argv, shell, streams.stdin))
+    }
+    const scope = this.child(shell, { env })
+    const inner = unwrap(this.budget.pay(argv))
+    if (inner) return this.budget.descend(() => this.call(inner.argv, this.child(scope, inner), streams))
+
+    this.budget.spend(streams.stdin.length + (scope.cwd?.length ?? 0) * argv.length)
+    const { command, effects } = describe(argv, scope, streams, (file) => this.contentOf(file, scope))
+    this.commands.push(command)
+    const builtin = builtinOf(command.program)
+    if (builtin) {
+      this.budget.spend(Object.keys(shell.env).length * 100 + (shell.parameters?.length ?? 0))
+      builtin(argv.slice(1), shell, streams.stdin)
+      return ''
+    }
+    const inPlace = name === 'eval' || name === 'source' || name === '.'
+    const outputs = effects.launches?.map((launch) => {
+      const stdin = launch.stdin ?? streams.stdin
+      if (inPlace && 'script' in launch) return this.script(launch.script, shell, stdin)
+      return this.launch(launch, { ...scope, cwd: command.cwd }, stdin)
+    })
+    const unknown = streams.stdin.includes(DOWNLOADED) ? DOWNLOADED : UNKNOWN
+    return this.deliver(effects.output ?? (outputs?.length ? outputs.join('') : `${unknown}\n`), streams)
+  }
+
+  private callFunction(body: SyntaxNode, argv: string[], scope: Scope, stdin: string): string {
+    const { parameters } = scope
+    scope.parameters = argv
+    this.running.add(body)
+    const output = this.node(body, scope, stdin)
+    this.running.delete(body)
+    scope.parameters = parameters
+    return output
+  }
+
+  private launch(launch: Launch, parent: Scope, stdin: string): string {
+    const scope = this.child(subshell(parent), launch)
+    return this.budget.descend(() => {
+      if ('argv' in launch) return this.call(launch.argv, scope, { stdin, reads: [], writes: [] })
+      return this.script(launch.script, { ...scope, parameters: launch.parameters }, stdin)
+    })
+  }
+
+  /** The scope of a process that is started with other variables or in another folder. */
+  private child(parent: Scope, { env = {}, folder }: Pick<Launch, 'env' | 'folder'>): Scope {
+    const settings = Object.entries(env)
+    if (!settings.length && folder === undefined) return parent
+    this.budget.spend(Object.keys(parent.env).length * 100)
+    const scope = { ...subshell(parent), env: { ...parent.env, ...env } }
+    for (const [name, value] of settings) scope.variables[name] = [value]
+    if (folder !== undefined) scope.cwd = locate(parent.cwd, folder)
+    return scope
+  }
+}
