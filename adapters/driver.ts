@@ -1,0 +1,151 @@
+import type { Readable, Writable } from 'node:stream'
+
+/** A call of one of the agent's own tools. A string input is a free-form call. */
+export interface Call {
+  tool: string
+  input: unknown
+  namespace?: string
+}
+
+/** One answer of the model. Text ends the turn. */
+export type Turn = Call | { text: string }
+
+export type WriteStep = { write: string; content: string }
+export type EditStep = { edit: string; from: string; to: string }
+export type McpStep = { mcp: string; tool: string; input: Record<string, unknown> }
+/** The subagent plays `steps`, and is told from its parent by its prompt. `type` defaults to a built-in one. */
+export type SubagentStep = { subagent: string; type?: string; steps?: Step[] }
+
+/** What the model tries next. Paths are relative to the project. */
+export type Step = WriteStep | EditStep | { read: string } | { shell: string } | McpStep | SubagentStep | Turn
+
+/** The request that the model is answering. */
+export interface Asked {
+  /** The names of the tools on offer. */
+  tools: string[]
+  text: string
+}
+
+/** How an agent spells each step. Paths arrive absolute. */
+export interface Tools {
+  write(step: WriteStep, asked: Asked): Call
+  edit(step: EditStep, asked: Asked): Call
+  read(path: string): Call
+  shell(command: string): Call
+  mcp(step: McpStep, asked: Asked): Call
+  subagent?: {
+    start(step: SubagentStep, asked: Asked): Call
+    /** The parent's next turn, where a subagent runs in the background. */
+    wait?(asked: Asked): Turn
+    /** The subagent's last turn, where text does not end it. */
+    finish?: Call
+  }
+}
+
+/** Talks to a running agent, and ends its input when done. */
+export type Conversation = (child: { stdin: Writable; stdout: Readable }) => Promise<void>
+
+export interface Exit {
+  /** Null when a signal ended the process. */
+  status: number | null
+  timedOut: boolean
+  stdout: string
+  stderr: string
+}
+
+export interface Launch {
+  args: string[]
+  env?: Record<string, string>
+  /** Text to save first, by path in the scratch home. */
+  files?: Record<string, string>
+  converse?: Conversation
+}
+
+/** Runs the agent's binary to its end. */
+export type Execute = (launch: Launch) => Promise<Exit>
+
+export interface StdioServer {
+  command: string
+  args: string[]
+}
+
+/** One run. Folders are real paths. */
+export interface Setup {
+  project: string
+  cwd: string
+  home: string
+  /** Where the scripted model listens. */
+  url: string
+  prompt: string
+  steps: Step[]
+  model?: string
+  resume: boolean
+  trust: boolean
+  /** MCP servers for the user-level config. */
+  servers: Record<string, StdioServer>
+  execute: Execute
+}
+
+/** Runs one agent headless against the scripted model. */
+export interface Driver {
+  command: string
+  package: string
+  /** The versions that the tests run, newest first. */
+  versions: [string, ...string[]]
+  /** Other npm packages that must be on the path, with their versions. */
+  needs?: Record<string, string>
+  /** A model that is offered apply_patch, where the default one is not. */
+  patchModel?: string
+  readVersion(execute: Execute): Promise<string | undefined>
+  launch(setup: Setup): Launch | Promise<Launch>
+  tools: Tools
+}
+
+export const DUMMY_KEY = 'dummy'
+export const STAND_IN = 'stand-in'
+
+export async function versionFromFlag(execute: Execute): Promise<string | undefined> {
+  const { status, stdout } = await execute({ args: ['--version'] })
+  return status === 0 ? /\d+\.\d+\.\d+/.exec(stdout)?.[0] : undefined
+}
+
+export function jsonFiles(files: Record<string, unknown>): Record<string, string> {
+  return Object.fromEntries(Object.entries(files).map(([path, value]) => [path, JSON.stringify(value)]))
+}
+
+export function mapServers<T>(servers: Setup['servers'], spell: (server: StdioServer) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(servers).map(([name, server]) => [name, spell(server)]))
+}
+
+export function underscored(name: string): string {
+  return name.replaceAll('-', '_')
+}
+
+/** The models file of Pi and its forks, whose model is then `scripted/<model>`. */
+export function scriptedProviders(url: string, model: string): object {
+  const scripted = { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: DUMMY_KEY, models: [{ id: model }] }
+  return { providers: { scripted } }
+}
+
+/** The step in the `*** Begin Patch` format. An edit's `from` and `to` must be whole lines. */
+export function patchOf(step: WriteStep | EditStep): string {
+  const marked = (mark: string, text: string): string => text.replace(/\n$/, '').replace(/^/gm, mark)
+  const hunk =
+    'write' in step
+      ? `*** Add File: ${step.write}\n${marked('+', step.content)}`
+      : `*** Update File: ${step.edit}\n@@\n${marked('-', step.from)}\n${marked('+', step.to)}`
+  return `*** Begin Patch\n${hunk}\n*** End Patch\n`
+}
+
+/** Edit tools for an agent that offers some models apply_patch in their place. */
+export function orPatch(
+  inputOf: (patch: string) => unknown,
+  plain: Pick<Tools, 'write' | 'edit'>,
+): Pick<Tools, 'write' | 'edit'> {
+  const patch = (step: WriteStep | EditStep, { tools }: Asked): Call | undefined =>
+    tools.includes('apply_patch') ? { tool: 'apply_patch', input: inputOf(patchOf(step)) } : undefined
+  return {
+    write: (step, asked) => patch(step, asked) ?? plain.write(step, asked),
+    edit: (step, asked) => patch(step, asked) ?? plain.edit(step, asked),
+  }
+}
