@@ -1,0 +1,47 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
+import { parseArgs } from 'node:util'
+import { installedVersion } from '../installer/verify/run.ts'
+import { type PinnedAgent, packageVersion, pinnedAgents } from './pinned-agents.ts'
+
+function npm(folder: string, ...args: string[]): string {
+  const flags = ['--prefix', folder, '--no-audit', '--no-fund', '--loglevel=error']
+  return execFileSync('npm', [...args, ...flags], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }).trim()
+}
+
+/** A pin such as `24` takes any 24.x. */
+function holds(folder: string, [name, version]: [string, string]): boolean {
+  return `${packageVersion(folder, name)}.`.startsWith(`${version}.`)
+}
+
+async function install(agent: PinnedAgent, latest: boolean): Promise<string> {
+  const { driver, folder } = agent
+  mkdirSync(folder, { recursive: true })
+  const version = latest && agent.newest ? npm(folder, 'view', driver.package, 'version') : agent.pin
+  const wanted = { ...driver.needs, [driver.package]: version }
+  const packages = Object.entries(wanted)
+  const starts = async (): Promise<boolean> => (await installedVersion(driver, agent)) !== undefined
+  if (packages.every((entry) => holds(folder, entry)) && (await starts())) return `${version} is already there`
+
+  // Only the named packages get to run install scripts, which put their binaries in place.
+  // Some of their dependencies' scripts would download from outside the registry.
+  npm(folder, 'install', '--save-exact', '--ignore-scripts', ...packages.map((entry) => entry.join('@')))
+  npm(folder, 'rebuild', ...Object.keys(wanted))
+  if (!(await starts())) throw new Error(`${driver.command} ${version} does not start.`)
+  return `${version} installed`
+}
+
+const { values } = parseArgs({ options: { latest: { type: 'boolean' } } })
+let ready = 0
+for (const agent of await pinnedAgents()) {
+  const { id, driver, folder } = agent
+  try {
+    console.log(`${id}: ${await install(agent, values.latest ?? false)}`)
+    ready++
+  } catch (error) {
+    console.error(`${id}: cannot be installed, so its tests will be skipped.\n${(error as Error).message}`)
+    // The tests would take a broken or different version for the wanted one.
+    if (packageVersion(folder, driver.package)) npm(folder, 'uninstall', '--ignore-scripts', driver.package)
+  }
+}
+if (ready === 0) process.exitCode = 1

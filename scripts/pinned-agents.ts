@@ -1,0 +1,34 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { delimiter, join, resolve } from 'node:path'
+import type { Driver } from '../adapters/driver.ts'
+
+export interface PinnedAgent {
+  id: string
+  driver: Driver
+  pin: string
+  newest: boolean
+  /** The npm project that holds it. The newest versions share one. */
+  folder: string
+  path: string
+  cache: string
+}
+
+/** Each version that a driver pins, and its place. npm and Vitest both start in the repository's root. */
+export async function pinnedAgents(): Promise<PinnedAgent[]> {
+  const agents: PinnedAgent[] = []
+  for (const id of readdirSync('adapters').filter((name) => existsSync(join('adapters', name, 'driver.ts')))) {
+    const { driver }: { driver: Driver } = await import(`../adapters/${id}/driver.ts`)
+    for (const pin of driver.versions) {
+      const newest = pin === driver.versions[0]
+      const folder = resolve('.cache/agents', newest ? '.' : `${id}-${pin}`)
+      const path = join(folder, 'node_modules/.bin') + delimiter + process.env.PATH
+      agents.push({ id, driver, pin, newest, folder, path, cache: resolve('.cache/agent-runs') })
+    }
+  }
+  return agents
+}
+
+export function packageVersion(folder: string, name: string): string | undefined {
+  const manifest = join(folder, 'node_modules', name, 'package.json')
+  return existsSync(manifest) ? JSON.parse(readFileSync(manifest, 'utf8')).version : undefined
+}

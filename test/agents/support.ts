@@ -1,0 +1,52 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { describe, onTestFinished } from 'vitest'
+import type { StdioServer } from '../../adapters/driver.ts'
+import { type Run, type RunOptions, runAgent } from '../../installer/verify/run.ts'
+import { makeScratch, saveFiles } from '../../installer/verify/scratch.ts'
+import { type PinnedAgent, packageVersion, pinnedAgents } from '../../scripts/pinned-agents.ts'
+
+export interface TestAgent extends PinnedAgent {
+  /** The installed version, which after `--latest` is newer than the pin. */
+  version: string
+  present: boolean
+}
+
+export const agents: TestAgent[] = (await pinnedAgents()).map((agent) => {
+  const installed = packageVersion(agent.folder, agent.driver.package)
+  return { ...agent, version: installed ?? agent.pin, present: installed !== undefined }
+})
+
+export const echoServer: StdioServer = {
+  command: process.execPath,
+  args: [fileURLToPath(new URL('mcp-server.cjs', import.meta.url))],
+}
+
+/** One suite for each agent and version, skipped where that one is not installed. */
+export function describeAgents(suite: (agent: TestAgent) => void, chosen: TestAgent[] = agents): void {
+  for (const agent of chosen) describe.skipIf(!agent.present)(`${agent.id} ${agent.version}`, () => suite(agent))
+}
+
+export interface Workspace {
+  project: string
+  home: string
+  /** The text of a file in the project, if it exists. */
+  read(file: string): string | undefined
+  run(agent: TestAgent, options?: Partial<RunOptions>): Promise<Run>
+}
+
+/** A scratch git project holding `files`, and a scratch home. Both go when the calling test, not a concurrent one, ends. */
+export function workspace(files: Record<string, string> = {}): Workspace {
+  const { project, home, remove } = makeScratch()
+  onTestFinished(remove)
+  execFileSync('git', ['init', '--quiet'], { cwd: project, env: { PATH: process.env.PATH, HOME: home } })
+  saveFiles(project, files)
+  return {
+    project,
+    home,
+    read: (file) => (existsSync(join(project, file)) ? readFileSync(join(project, file), 'utf8') : undefined),
+    run: ({ driver, path, cache }, options) => runAgent(driver, { project, home, path, cache, ...options }),
+  }
+}
