@@ -1,0 +1,44 @@
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import path from 'node:path'
+import { isInside } from 'behavior-kit'
+
+const MOST_BYTES = 1 << 20
+
+/** A regular file's text. Undefined when it is missing, unreadable or over a megabyte. */
+export function readText(...parts: string[]): string | undefined {
+  const file = path.join(...parts)
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    return stats?.isFile() && stats.size <= MOST_BYTES ? readFileSync(file, 'utf8') : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** The object that `text` holds, or an empty one. */
+export function jsonObject<T extends object>(text: string | undefined): Partial<T> {
+  try {
+    return Object(JSON.parse(text?.replace(/^\ufeff/, '') ?? '{}'))
+  } catch {
+    return {}
+  }
+}
+
+/** The folders from `start` up to the project, and on to its git root where the project is part of a repository. */
+export function foldersUp(project: string, start: string): string[] {
+  const folders: string[] = []
+  for (let dir = isInside(project, start) ? start : project; ; dir = path.dirname(dir)) {
+    folders.push(dir)
+    if (dir.length <= project.length && existsSync(path.join(dir, '.git'))) return folders
+    if (dir === path.dirname(dir)) return folders.filter((folder) => folder.length >= project.length)
+  }
+}
+
+/** The first of `folders` that has one of `names`, and that name. */
+export function nearest(folders: string[], names: string[]): { dir: string; name: string } | undefined {
+  for (const dir of folders) {
+    const name = names.find((candidate) => existsSync(`${dir}${path.sep}${candidate}`))
+    if (name) return { dir, name }
+  }
+  return undefined
+}

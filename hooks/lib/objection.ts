@@ -1,0 +1,69 @@
+// Signs that a reply, however it starts, is not a go-ahead. All text here is in the form that `plain` gives.
+
+/** Lower case, without apostrophes, emphasis, code blocks and quoted lines. */
+export function plain(text: string): string {
+  return text
+    .slice(0, 4000)
+    .toLowerCase()
+    .replace(/```[\s\S]*?(```|$)|^ *>.*$|https?:\/\/\S+/gm, ' ')
+    .replace(/`[^`\n]*`/g, (code) => code.replaceAll('?', ''))
+    .replace(/['’‘`*"“”]|\ufe0f|\ud83c[\udffb-\udfff]/g, '')
+    .replace(/[^\S\n]+/g, ' ')
+    .trim()
+}
+
+export function clausesOf(text: string): string[] {
+  return text
+    .split(/[,;!?\n—–…()，。！]|[.:](?=\s|$|\.)| -+ /)
+    .map((clause) => clause.trim())
+    .filter(Boolean)
+}
+
+const LEAD_IN =
+  /^(?:(?:ok|okay|yes|yeah|yep|sure|right|so|but|and|now|well|hm+|um+|oh|just|please|actually|then|first|only|go ahead|lets|(?:can|could|would|will) you) )+/
+
+const REFUSES =
+  /^(?:no+|nope|nah|negative|never|neither|none(?: of .*)?|no way|no thanks?(?: you)?|not (?:really|quite|exactly|that|this|so fast|like that)\b.*|wrong|incorrect|almost|close|nein|non|👎|❌)$/
+
+const HOLDS = [
+  /\b(?:hold (?:on|off|up|it)|hang on|one (?:sec|second|moment|minute)|not (?:just |right )?(?:yet|now|today)|never ?mind|nvm|forget (?:it|that)|scratch that|second thought|(?:maybe|it|that|this) (?:later|tomorrow)|just kidding)\b/,
+  /(?<!dont |not |need to |never )\bwait\b(?! for (?!me|my|us|our|the go)| \d| between| time)/,
+  /\bbefore (?:you|we|that|doing|starting|changing|making|editing|any)\b(?! (?:commit|push|finish|merge|ship))/,
+  /\b(?:dont|do not|never|no|without) (?:\w+ ){0,3}(?:yet|anything(?! else| outside| in| under| but| other)|for now)\b/,
+  /\b(?:dont|do not|never|shouldnt|wouldnt|cant|cannot) (?:start|begin|proceed|continue|go ahead|do (?:it|that|this)|implement (?:it|that|this)|agree|approve|think|like|want (?:that|this|it)|understand|follow|know|get it)\b/,
+  /\b(?:not|isnt|arent|doesnt (?:look|sound|seem)) (?:quite |really |at all |so |entirely )?(?:what i|sure|convinced|right|correct|good|ok|okay|ready|approved|it\b|the (?:goal|point|problem|issue|plan))/,
+  /\b(?:(?:thats|this is|its|is all|youre|got it) wrong|misunderst|disagree|rather not|no (?:code |file )?(?:changes|edits)\b(?! to| in| outside)|read.only\b(?: for now|$))/,
+  /\b(?:let me|(?:i|we) (?:need|want|have|would like) to|id like to|ill|i will) (?:first )?(?:think|check|ask|see|look|review|read|discuss|talk|understand|get back|let you know|decide|confirm|do it myself)\b/,
+  /\b(?:questions?(?: first|:)|(?:a|one|quick|another) (?:more )?question|(?:until|once|after|when) i (?:say|confirm|approve|tell|give))/,
+]
+const STOPS =
+  /^(?:stop|cancel|abort|pause|dont|do not|later|maybe|perhaps|unsure|skip it|leave it|do nothing)(?: (?:it|that|this|there|here|please|now|as is))*$/
+
+const ASKS =
+  /^(?:why(?! not$)|what(?! you)|whats|how|hows|which (?:one|file|of|is|do)|who|where (?:is|are|does|do|did|will|would)|when (?:is|does|did|will|would)|(?:is|are|was|were|does|did|isnt|doesnt|wont|wouldnt|will|would|should|shouldnt|can|could|has) (?:it|that|this|there|we|i|you|the|they)|do (?:we|you|i|they))\b/
+const POLITE_REQUEST = /\b(?:can|could|would|will) (?:you|u|we) (?!not\b)\w+/
+const WANTS_WORDS =
+  /^(?:explain|tell me|show me|show (?:the|your|a) (?:plan|diff)|describe|walk me|talk me|summari[sz]e|clarify|elaborate|remind me|list|outline|compare|give me|go (?:through|over)|look (?:at|into|through)|take a look|have a look|read|investigate|explore|research|analy[sz]e|review|think|find out|figure out|check (?:if|whether|what|why|how)|keep (?:looking|reading|digging|investigating)|(?:make|write|draft|propose) (?:a|the) plan|plan)\b/
+const AFTER_THE_WORK =
+  /\b(?:(?:when|once|after) (?:you|youre|its|done|finished)|afterwards?|at the end|as you go|then (?:fix|implement|go|do|make|apply|start))\b/
+
+/** Whether a clause is a plain no. */
+export function refuses(clause: string): boolean {
+  return REFUSES.test(clause.replace(LEAD_IN, ''))
+}
+
+/** "Can you also add tests?" does not count: it is a request in the form of a question. */
+export function asks(text: string): boolean {
+  return text.split(/(?<=[.!?])\s|\n/).some((sentence) => {
+    if (POLITE_REQUEST.test(sentence)) return /\b(?:first|instead|really|sure|why|what|how)\b/.test(sentence)
+    return /[?？](?!\w)/.test(sentence) || clausesOf(sentence).some((clause) => ASKS.test(clause.replace(LEAD_IN, '')))
+  })
+}
+
+/** Whether `text` asks for time, or wants an explanation before any work. */
+export function holdsBack(text: string): boolean {
+  if (HOLDS.some((pattern) => pattern.test(text))) return true
+  const demands = clausesOf(text).map((clause) => clause.replace(LEAD_IN, ''))
+  if (demands.some((demand) => STOPS.test(demand))) return true
+  return demands.some((demand) => WANTS_WORDS.test(demand)) && !AFTER_THE_WORK.test(text)
+}

@@ -1,0 +1,85 @@
+// Finds a project's own test and lint commands in its manifests.
+
+import path from 'node:path'
+import { relativePath } from 'behavior-kit'
+import { foldersUp, jsonObject, nearest, readText } from './folders.ts'
+import { quote } from './text.ts'
+
+/** Given a folder and those above it. */
+type Finder = (dir: string, folders: string[]) => string[]
+
+const LOCK_FILES: Record<string, string> = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
+}
+
+const npm: Finder = (dir, folders) => {
+  const { scripts, packageManager } = jsonObject<{ scripts: Record<string, unknown>; packageManager: string }>(
+    readText(dir, 'package.json'),
+  )
+  const names = ['test', 'lint', 'typecheck', 'type-check', 'types', 'check'].filter((name) => {
+    const script = scripts?.[name]
+    return typeof script === 'string' && !script.includes('no test specified')
+  })
+  if (names.length === 0) return []
+  const manager =
+    /^(?:npm|pnpm|yarn|bun)\b/.exec(String(packageManager))?.[0] ??
+    LOCK_FILES[nearest(folders, Object.keys(LOCK_FILES))?.name ?? ''] ??
+    'npm'
+  // `bun test` is Bun's own runner, not the script.
+  return names.map((name) => (name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`))
+}
+
+const python: Finder = (dir, folders) => {
+  const manifests = ['pyproject.toml', 'setup.cfg', 'setup.py', 'tox.ini', 'requirements.txt', 'requirements-dev.txt']
+  const text = manifests.map((name) => readText(dir, name) ?? '').join('\n')
+  const uses = (pattern: RegExp, ...files: string[]): boolean => pattern.test(text) || !!nearest([dir], files)
+  const commands = [
+    uses(/\bpytest\b/, 'pytest.ini', 'conftest.py') ? 'pytest' : uses(/^\[tox\]/m) && 'tox',
+    uses(/^\[tool\.ruff/m, 'ruff.toml', '.ruff.toml') ? 'ruff check' : uses(/^\[flake8\]/m, '.flake8') && 'flake8',
+    uses(/^\[(?:tool\.)?mypy\]/m, 'mypy.ini') && 'mypy .',
+  ].filter((command) => command !== false)
+  const runner = commands.length > 0 && nearest(folders, ['uv.lock', 'poetry.lock', 'pdm.lock'])?.name.split('.')[0]
+  return commands.map((command) => (runner ? `${runner} run ${command}` : command))
+}
+
+const cargo: Finder = (dir) => (nearest([dir], ['Cargo.toml']) ? ['cargo test', 'cargo clippy'] : [])
+
+const go: Finder = (dir) => (nearest([dir], ['go.mod']) ? ['go test ./...', 'go vet ./...'] : [])
+
+const make: Finder = (dir) => {
+  const text = readText(dir, 'GNUmakefile') ?? readText(dir, 'Makefile') ?? readText(dir, 'makefile') ?? ''
+  return ['test', 'lint', 'check']
+    .filter((target) => new RegExp(`^${target} *:(?!:?=)`, 'm').test(text))
+    .map((target) => `make ${target}`)
+}
+
+const BY_LANGUAGE: [files: RegExp, Finder][] = [
+  [/\.(?:[cm]?[jt]sx?|vue|svelte)$/, npm],
+  [/\.pyi?$/, python],
+  [/\.rs$/, cargo],
+  [/\.go$/, go],
+]
+
+/**
+ * The commands of the manifest nearest to `start` that has any, as words for the model.
+ * Where several languages share that folder, `file` selects its own.
+ */
+export function checksNear(project: string, start: string, file = ''): string | undefined {
+  const folders = foldersUp(project, start)
+  for (const [depth, dir] of folders.entries()) {
+    const run = (finder: Finder): string[] => finder(dir, folders.slice(depth))
+    const made = run(make)
+    const own = BY_LANGUAGE.flatMap(([files, finder]) => (files.test(file) ? run(finder) : []))
+    const native = own.length > 0 ? own : BY_LANGUAGE.flatMap(([, finder]) => run(finder))
+    // A Makefile with a test target wraps the language's own commands.
+    const commands = made.includes('make test') ? made : [...native, ...made]
+    if (commands.length === 0) continue
+    const where = path.relative(project, dir) ? ` (in ${quote(relativePath(project, dir))})` : ''
+    return commands.map((command) => `\`${command}\``).join(', ') + where
+  }
+  return undefined
+}

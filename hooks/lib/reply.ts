@@ -1,0 +1,92 @@
+// Decides whether a person's reply is a go-ahead.
+
+import { answersQuestions, pickedChoice } from './choices.ts'
+import { asks, clausesOf, holdsBack, plain, refuses } from './objection.ts'
+
+export interface Consent {
+  /** What the reply adds to the goal: a condition, or the choice it picks. */
+  detail?: string
+}
+
+/** Words that may stand around an agreeing one and change nothing. */
+const FILLER =
+  /^(?:oh|ah|well|hm+|so|then|now|and|just|please|pls|plz|thanks|thank|thx|ty|cheers|you|u|can|could|may|lets|let|us|i|im|we|were|that|thats|this|it|its|the|your|a|plan|goal|summary|idea|approach|all|everything|is|are|sounds?|looks?|seems?|to|me|by|very|really|pretty|totally|much|both|way|sir|mate|man|actually|otherwise|rest|else|thing|[:;]-?[)d]?|🙏|🙂|😊|🎉)$/
+/** Agreeing words that also begin ordinary sentences: "go through the tests", "correct the typo", "right now it fails". */
+const TWO_FACED =
+  /^(?:go|go on|right|correct|good|great|fine|perfect|nice|cool|awesome|excellent|continue|proceed|start|begin|confirm|confirmed|approve|approved|accept|accepted|agree|exactly|absolutely|definitely|certainly|implement|apply|works|deal|do (?:it|that|this|so)|thats it|y|k|\+1)$/
+const GOES_ON = /^(?:but|and|with|without|using|as|except|though|plus|then|just|for|like|in|on)$/
+/** After "yes" or "ok", these show that the word was a name ("ok button") or only led into another thought. */
+const NOT_A_SEQUEL =
+  /^(?:so|or|is|was|isnt|should|button|buttons|dialog|option|flag|status|response|message|prompt|label|handler|enough|if|whether|about)$/
+/** After a bare "ok" or "right", a report or a new topic is not an answer to the agent's proposal. */
+const ACKNOWLEDGES = /^(?:ok|okay|k|right|alright|cool|good|great|nice|fine)$/
+const NEW_THOUGHT =
+  /^(?:so|now (?:i|it|the|there)|the|my|there|theres|here|heres|i (?:see|get|got|think|tried|ran|found|noticed|also|still)|it|its|another|different|next|new|one more|interesting|weird|strange)\b/
+
+function wordsOf(text: string): string[] {
+  return text
+    .replace(/[\u2600-\u27bf]|[\ud83c-\ud83e][\udc00-\udfff]/g, ' $& ')
+    .split(' ')
+    .filter(Boolean)
+}
+
+/** The agreeing phrases at the start of a clause, and the words from the last of them on, if more than filler follows. */
+function readClause(clause: string, phrases: Set<string>): { agreed: string[]; rest: string[] } {
+  const words = wordsOf(clause)
+  const agreed: string[] = []
+  let restAt = 0
+  for (let at = 0; at < words.length; ) {
+    const phrase = [5, 4, 3, 2, 1]
+      .map((length) => words.slice(at, at + length).join(' '))
+      .flatMap((text) => [text, text.replace(/(\w)\1+$/, '$1')])
+      .find((text) => phrases.has(text))
+    if (phrase) {
+      agreed.push(phrase)
+      at += phrase.split(' ').length
+      restAt = at
+    } else if (FILLER.test(words[at] ?? '')) at++
+    else return { agreed, rest: words.slice(restAt) }
+  }
+  return { agreed, rest: [] }
+}
+
+function agrees({ agreed, rest: [next] }: ReturnType<typeof readClause>): boolean {
+  if (agreed.length === 0) return false
+  if (next === undefined) return true
+  if (GOES_ON.test(next)) return !/^(?:start|begin)$/.test(agreed.join())
+  return !agreed.every((phrase) => TWO_FACED.test(phrase)) && !NOT_A_SEQUEL.test(next)
+}
+
+/** Reads `reply` to the agent's `lastMessage`. `agreeing` holds the words and phrases that mean yes. */
+export function readConsent(reply: string, agreeing: string[], lastMessage = ''): Consent | undefined {
+  const text = plain(reply)
+  if (asks(text) || holdsBack(text)) return undefined
+  const phrases = new Set(agreeing.map((phrase) => plain(phrase)))
+  const spoken = clausesOf(text)
+  const clauses = spoken
+    .map((clause) => readClause(clause, phrases))
+    .filter(({ agreed, rest }) => agreed.length + rest.length > 0)
+  const [first, second] = clauses
+  const last = clauses.at(-1)
+  if (!first || !last) return undefined
+
+  if (answersQuestions(text, lastMessage)) return { detail: reply }
+
+  const detail = clauses.some(({ rest }) => rest.length > 0) ? reply : undefined
+  const endsAgreeing = agrees(last) && (last.rest.length === 0 || !last.agreed.every((word) => TWO_FACED.test(word)))
+  // "No tests needed, go ahead" agrees; "no, it is fine" declines.
+  if (spoken.slice(0, 2).some(refuses)) {
+    return endsAgreeing && /\b(?:go ahead|proceed|do it|go for it)\b/.test(spoken.at(-1) ?? '') ? { detail } : undefined
+  }
+
+  const choice = pickedChoice(text, lastMessage)
+  if (choice !== undefined) {
+    const label = clausesOf(plain(choice))[0] ?? ''
+    if (refuses(label) || holdsBack(label.replace(/^(?:should|shall|do|would) (?:i|we|you) /, ''))) return undefined
+    return { detail: spoken.length > 1 || / (?:but|and) /.test(text) ? `${choice} (${reply})` : choice }
+  }
+
+  const sequel = (first.rest.length > 0 ? first : second)?.rest.join(' ') ?? ''
+  const movesOn = first.agreed.every((word) => ACKNOWLEDGES.test(word)) && NEW_THOUGHT.test(sequel)
+  return (agrees(first) && !movesOn) || endsAgreeing ? { detail } : undefined
+}

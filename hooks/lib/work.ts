@@ -1,0 +1,38 @@
+// What a conversation has changed and checked, as `recordWork` keeps it.
+
+import type { Store } from 'behavior-kit'
+import { quote } from './text.ts'
+
+export interface Check {
+  command: string
+  /** `unknown` where the agent gives no exit status, or a pipe hides it, and the output shows no failure. */
+  result: 'passed' | 'failed' | 'unknown'
+}
+
+export interface Work {
+  /** The confirmed goal under which `files` were changed. */
+  goal?: string
+  /** Relative to the project; the first `MOST_FILES`. */
+  files: string[]
+  /** Code changed since `check`; the latest few. */
+  unchecked: string[]
+  check?: Check
+  /** verify-done has already spoken about `unchecked`. */
+  reminded?: boolean
+  /** When this record last changed. */
+  at: number
+}
+
+export const WORK_KEY = 'work'
+export const MOST_FILES = 500
+export const NO_WORK: Work = { files: [], unchecked: [], at: 0 }
+
+export function readWork(session: Store): Work {
+  return session.get<Work>(WORK_KEY) ?? NO_WORK
+}
+
+export function checkStatus({ check, unchecked }: Work): string {
+  if (!check) return 'none were seen to run'
+  const result = check.result === 'unknown' ? 'ran, with no exit status to go by' : check.result
+  return `${quote(check.command)} ${result}${unchecked.length > 0 ? ', and code changed after that' : ''}`
+}

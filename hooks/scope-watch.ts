@@ -1,0 +1,50 @@
+import type { Event, Verdict } from 'behavior-kit'
+import { addedDependencies } from './lib/dependencies.ts'
+import { GOAL_LENGTH, readLock } from './lib/lock.ts'
+import { recordWork } from './lib/record-work.ts'
+import { listNames, mentions, quote } from './lib/text.ts'
+import { readWork } from './lib/work.ts'
+
+interface Options {
+  maxFiles: number
+}
+
+type Cause = 'size' | 'dependency'
+
+/** The notices given under a goal. */
+interface Told {
+  goal?: string
+  causes: Cause[]
+}
+
+const KEY = 'scope-watch'
+
+export default function scopeWatch(event: Event<'PostToolUse', Options>): Verdict | undefined {
+  recordWork(event)
+  const { session } = event.store
+  const goal = readLock(session)?.goal
+  const work = readWork(session)
+  const added = addedDependencies(event).filter((name) => !mentions(goal ?? '', name))
+  const facts = [
+    work.goal === goal &&
+      work.files.length > event.options.maxFiles &&
+      isFirst('size') &&
+      `The change now spans ${work.files.length} files.`,
+    added.length > 0 && isFirst('dependency') && `The change adds a dependency: ${listNames(added, 5)}.`,
+  ].filter(Boolean)
+  if (facts.length === 0) return undefined
+  const beside = goal ? ` The confirmed goal is ${quote(goal, GOAL_LENGTH)}.` : ''
+  return {
+    context:
+      `${facts.join(' ')}${beside} If the task needs this, carry on and mention it in your summary. If not, the ` +
+      'extra part can be left out or put to the person.',
+  }
+
+  /** Claims the one notice for `cause`, also against a parallel call. */
+  function isFirst(cause: Cause): boolean {
+    const causes = (told: Told | undefined): Cause[] => (told && told.goal === goal ? told.causes : [])
+    if (causes(session.get<Told>(KEY)).includes(cause)) return false
+    const told = session.update<Told>(KEY, (current) => ({ goal, causes: [...causes(current), cause] }))
+    return told.causes.indexOf(cause) === told.causes.length - 1
+  }
+}

@@ -1,0 +1,75 @@
+name: default
+
+# Handlers run in this order. docs/default-kit.md describes each one.
+hooks:
+  orient:
+    description: Opens a conversation with the branch, the uncommitted files and the project's check commands.
+    on: SessionStart
+
+  clarity-lock:
+    description: >-
+      Do not change the project, by edit, patch or shell command, until the person has confirmed the goal. State the
+      goal, ask what is unclear and wait for a yes. A prompt that starts with "goal:" is already confirmed. Reading,
+      searching and running tests need no confirmation.
+    on: [PreToolUse, UserPromptSubmit, PostToolUse]
+    tools: [edit, shell, plan, question]
+    blocks: true
+    options:
+      agree: >-
+        yes, y, yeah, yea, yep, yup, ya, yah, aye, ok, okay, okey, k, kk, alright, all right, sure, of course,
+        absolutely, definitely, certainly, indeed, affirmative, exactly, precisely, correct, right, spot on, that's it,
+        you got it, nailed it, agree, agreed, approve, approved, accept, accepted, confirm, confirmed, deal, fine, good,
+        great, perfect, excellent, awesome, cool, lgtm, sgtm, wfm, works for me, that works, that'll do, makes sense,
+        sounds like a plan, why not, no objections, no problem, green light, go, go ahead, go for it, go on, good to go,
+        carry on, continue, proceed, start, begin, get started, get going, do it, do that, do this, do so, please do,
+        make it so, make it happen, make the change, make the changes, ship it, send it, build it, fix it, fix that,
+        implement it, implement that, implement the plan, apply it, apply that, apply the fix, try it, try that,
+        give it a go, give it a shot, have at it, feel free, be my guest, your call, up to you, you decide,
+        whatever you think, use your judgment, use your judgement, your recommendation, your recommendations,
+        your suggestion, as you suggest, as proposed, +1, 👍, 👌, ✅, 🚀
+      alsoAgree: []
+
+  format:
+    description: Runs the project's own formatter on each edited file.
+    on: PostToolUse
+    tools: [edit]
+
+  scope-watch:
+    description: Gives one notice when a change outgrows a number of files, and one when it adds a dependency.
+    on: PostToolUse
+    tools: [edit, shell]
+    options: { maxFiles: 15 }
+
+  loop-breaker:
+    description: Gives one notice when a command keeps failing in the same way.
+    on: PostToolUse
+    tools: [shell]
+    options: { repeats: 3 }
+
+  keep-goal:
+    description: Carries the confirmed goal and the changed files across a compaction.
+    on: [PreCompact, SessionStart, PostToolUse]
+    tools: [edit, shell]
+
+  brief-subagent:
+    description: Gives a subagent the confirmed goal and the state of the clarity lock.
+    on: SubagentStart
+
+  verify-done:
+    description: >-
+      If you changed code, run the project's checks after your last edit and before you finish. Report the result, or
+      say that the change is unchecked.
+    on: [Stop, PostToolUse]
+    tools: [edit, shell]
+    blocks: true
+    options: { commands: [] }
+
+  recap:
+    description: Saves the goal, files and check status when a conversation ends, and hands them to the next one.
+    on: [SessionEnd, SessionStart, PostToolUse]
+    tools: [edit, shell]
+    options: { days: 7 }
+
+  status-line:
+    description: Shows the state of the clarity lock and the confirmed goal.
+    on: StatusLine
