@@ -13,7 +13,7 @@ const LIST_ITEM =
   /^[ \t#|]{0,8}(?:[-*•] +)?\**(?:(?:option|approach) (\w)\b[.):]?|\(?(\d{1,2}|[a-h])[.)](?=[\s*]))\**\s*(.+)|^ {0,8}[-*•] +(.+)/i
 const INVITES = /\?|\b(?:which|choose|pick|prefer|options?|approaches|let me know|your call|reply with)\b/i
 const AROUND_A_PICK =
-  /^(?:i|id|ill|we|well|lets|let|us|would|think|say|guess|like|want|prefer|pick|choose|take|try|use|using|do|go|going|stick|with|for|just|only|please|pls|thanks|definitely|probably|ok|okay|yes|yeah|then|the|an|one|it|is|in|on|to|of|as|sounds|seems|looks|works|good|fine|best|better|option|approach|choice|number|route|way|version|you|me|should|or)$/
+  /^(?:i|id|ill|we|well|lets|let|us|would|think|say|guess|like|want|prefer|pick|choose|take|try|use|using|do|go|going|stick|with|for|just|only|please|pls|thanks|definitely|probably|ok|okay|yes|yeah|then|the|an|one|it|is|in|on|to|of|as|sounds|seems|looks|works|good|fine|best|better|enough|will|be|option|approach|choice|number|route|way|version|you|me|should|or)$/
 const ORDINALS = ['first|1st|former', 'second|2nd|two', 'third|3rd|three', 'fourth|4th|four', 'fifth|5th|five']
 
 function listed(message: string): Choice[] {

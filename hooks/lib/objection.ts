@@ -26,24 +26,28 @@ const REFUSES =
   /^(?:no+|nope|nah|negative|never|neither|none(?: of .*)?|no way|no thanks?(?: you)?|not (?:really|quite|exactly|that|this|so fast|like that)\b.*|wrong|incorrect|almost|close|nein|non|👎|❌)$/
 
 const HOLDS = [
-  /\b(?:hold (?:on|off|up|it)|hang on|one (?:sec|second|moment|minute)|not (?:just |right )?(?:yet|now|today)|never ?mind|nvm|forget (?:it|that)|scratch that|second thought|(?:maybe|it|that|this) (?:later|tomorrow)|just kidding)\b/,
+  /\b(?:hold (?:on|off|up|it|that|your)|hang on|(?:one|just a) (?:sec|moment|min|minute)\b(?=$|[,.!])|not (?:just |right )?(?:yet|now|today)|never ?mind|nvm|forget (?:it|that)|scratch that|second thought|(?:maybe|it|that|this) (?:later|tomorrow)|just kidding)\b/,
   /(?<!dont |not |need to |never )\bwait\b(?! for (?!me|my|us|our|the go)| \d| between| time)/,
   /\bbefore (?:you|we|that|doing|starting|changing|making|editing|any)\b(?! (?:commit|push|finish|merge|ship))/,
   /\b(?:dont|do not|never|no|without) (?:\w+ ){0,3}(?:yet|anything(?! else| outside| in| under| but| other)|for now)\b/,
   /\b(?:dont|do not|never|shouldnt|wouldnt|cant|cannot) (?:start|begin|proceed|continue|go ahead|do (?:it|that|this)|implement (?:it|that|this)|agree|approve|think|like|want (?:that|this|it)|understand|follow|know|get it)\b/,
   /\b(?:not|isnt|arent|doesnt (?:look|sound|seem)) (?:quite |really |at all |so |entirely )?(?:what i|sure|convinced|right|correct|good|ok|okay|ready|approved|it\b|the (?:goal|point|problem|issue|plan))/,
-  /\b(?:(?:thats|this is|its|is all|youre|got it) wrong|misunderst|disagree|rather not|no (?:code |file )?(?:changes|edits)\b(?! to| in| outside)|read.only\b(?: for now|$))/,
-  /\b(?:let me|(?:i|we) (?:need|want|have|would like) to|id like to|ill|i will) (?:first )?(?:think|check|ask|see|look|review|read|discuss|talk|understand|get back|let you know|decide|confirm|do it myself)\b/,
+  /\b(?:(?:thats|its|youre|got it|(?:this|that|goal|plan|summary) is) (?:all |still )?(?:wrong|incorrect|backwards)|misunderst|disagree|rather not|no (?:code |file )?(?:changes|edits)\b(?! to| in| outside)|read.only\b(?: for now|$))/,
+  /\b(?:let me|(?:i|we) (?:need|want|have|would like) to|id like to|ill|i will) (?:first )?(?:think|check|ask|see|look|review|read|discuss|talk|understand|get back|let you know|decide|confirm|do it myself)\b(?![^.\n]{0,40}\b(?:after|afterwards|when|once)\b)/,
+  /\b(?:i|we) (?:need|have|want|should|must)\b[^.,\n]{0,60}\bfirst\b(?! \w)/,
   /\b(?:questions?(?: first|:)|(?:a|one|quick|another) (?:more )?question|(?:until|once|after|when) i (?:say|confirm|approve|tell|give))/,
+  /\b(?:what i (?:really |actually )?(?:need|want|meant?) (?:is|was)|actually\b[^.\n]{0,80}\binstead\b(?! of))/,
+  /^\w+,? (?:(?:but |only ){0,2}(?:after|once) (?:i|ive|we|weve)|i (?:saw|noticed|know|tried))\b/,
 ]
 const STOPS =
   /^(?:stop|cancel|abort|pause|dont|do not|later|maybe|perhaps|unsure|skip it|leave it|do nothing)(?: (?:it|that|this|there|here|please|now|as is))*$/
 
 const ASKS =
-  /^(?:why(?! not$)|what(?! you)|whats|how|hows|which (?:one|file|of|is|do)|who|where (?:is|are|does|do|did|will|would)|when (?:is|does|did|will|would)|(?:is|are|was|were|does|did|isnt|doesnt|wont|wouldnt|will|would|should|shouldnt|can|could|has) (?:it|that|this|there|we|i|you|the|they)|do (?:we|you|i|they))\b/
-const POLITE_REQUEST = /\b(?:can|could|would|will) (?:you|u|we) (?!not\b)\w+/
+  /^(?:why(?! not$| (?:i|we) )|what(?! (?:you|i|we) )|whats|how|hows|which (?:of|\w+$|\w+ (?:is|are|do|does|will|would))|who|where (?:is|are|does|do|did|will|would)|when (?:is|does|did|will|would)|(?:is|are|was|were|does|did|isnt|doesnt|wont|wouldnt|will|would|should|shouldnt|can|could|has) (?:it|that|this|there|we|i|you|the|they)|do (?:we|you|i|they))\b/
+const POLITE_REQUEST =
+  /\b(?:can|could|would|will) (?:you|u|we) (?:please |just )?(?:also|add|make|use|update|keep|put|rename|call|fix|change|remove|drop|include|write|do it|go ahead|start)\b/
 const WANTS_WORDS =
-  /^(?:explain|tell me|show me|show (?:the|your|a) (?:plan|diff)|describe|walk me|talk me|summari[sz]e|clarify|elaborate|remind me|list|outline|compare|give me|go (?:through|over)|look (?:at|into|through)|take a look|have a look|read|investigate|explore|research|analy[sz]e|review|think|find out|figure out|check (?:if|whether|what|why|how)|keep (?:looking|reading|digging|investigating)|(?:make|write|draft|propose) (?:a|the) plan|plan)\b/
+  /^(?:explain|tell me|show me|show (?:the|your|a) (?:plan|diff)|describe|walk me|talk me|summari[sz]e|clarify|elaborate|remind me|outline|give me|go (?:through|over)|look (?:at|into|through)|take a look|have a look|(?:read|list|review|compare)(?=(?: \S+){0,3}$|.* first$)|investigate|explore|research|analy[sz]e|think|find out|figure out|check (?:if|whether|what|why|how)|keep (?:looking|reading|digging|investigating)|(?:make|write|draft|propose) (?:a|the) plan|plan (?:it|this|that|first))\b/
 const AFTER_THE_WORK =
   /\b(?:(?:when|once|after) (?:you|youre|its|done|finished)|afterwards?|at the end|as you go|then (?:fix|implement|go|do|make|apply|start))\b/
 

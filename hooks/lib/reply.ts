@@ -10,10 +10,10 @@ export interface Consent {
 
 /** Words that may stand around an agreeing one and change nothing. */
 const FILLER =
-  /^(?:oh|ah|well|hm+|so|then|now|and|just|please|pls|plz|thanks|thank|thx|ty|cheers|you|u|can|could|may|lets|let|us|i|im|we|were|that|thats|this|it|its|the|your|a|plan|goal|summary|idea|approach|all|everything|is|are|sounds?|looks?|seems?|to|me|by|very|really|pretty|totally|much|both|way|sir|mate|man|actually|otherwise|rest|else|thing|[:;]-?[)d]?|🙏|🙂|😊|🎉)$/
+  /^(?:oh|ah|well|hm+|so|then|now|and|just|please|pls|plz|thanks|thank|thx|ty|cheers|you|u|can|could|may|lets|let|us|i|im|we|were|that|thats|this|it|its|the|your|a|plan|goal|summary|idea|approach|all|everything|is|are|sounds?|looks?|seems?|to|me|by|very|really|pretty|about|quite|with|totally|much|both|way|sir|mate|man|actually|otherwise|rest|else|thing|[:;]-?[)d]?|🙏|🙂|😊|🎉)$/
 /** Agreeing words that also begin ordinary sentences: "go through the tests", "correct the typo", "right now it fails". */
 const TWO_FACED =
-  /^(?:go|go on|right|correct|good|great|fine|perfect|nice|cool|awesome|excellent|continue|proceed|start|begin|confirm|confirmed|approve|approved|accept|accepted|agree|exactly|absolutely|definitely|certainly|implement|apply|works|deal|do (?:it|that|this|so)|thats it|y|k|\+1)$/
+  /^(?:go|go on|right|correct|good|great|fine|perfect|happy|roger|nice|cool|awesome|excellent|continue|proceed|start|begin|confirm|confirmed|approve|approved|accept|accepted|agree|exactly|absolutely|definitely|certainly|deal|do (?:it|that|this|so)|thats it|y|k|\+1)$/
 const GOES_ON = /^(?:but|and|with|without|using|as|except|though|plus|then|just|for|like|in|on)$/
 /** After "yes" or "ok", these show that the word was a name ("ok button") or only led into another thought. */
 const NOT_A_SEQUEL =
@@ -21,7 +21,7 @@ const NOT_A_SEQUEL =
 /** After a bare "ok" or "right", a report or a new topic is not an answer to the agent's proposal. */
 const ACKNOWLEDGES = /^(?:ok|okay|k|right|alright|cool|good|great|nice|fine)$/
 const NEW_THOUGHT =
-  /^(?:so|now (?:i|it|the|there)|the|my|there|theres|here|heres|i (?:see|get|got|think|tried|ran|found|noticed|also|still)|it|its|another|different|next|new|one more|interesting|weird|strange)\b/
+  /^(?:so|now (?:i|it|the|there)|the|my|there|theres|here|heres|i (?!think so|trust|like|want|prefer|guess)\w+|it|its|another|different|next|new|one more|interesting|weird|strange)\b/
 
 function wordsOf(text: string): string[] {
   return text

@@ -1,4 +1,5 @@
 // replies.tsv is model-labelled: verdict, the kind of message it answers, and the reply (`\n` is a newline).
+// The rules were fitted to these rows, so they catch regressions and do not measure accuracy.
 
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
