@@ -57,8 +57,8 @@ function afterPrompt(lock: Lock | undefined, event: Event<'UserPromptSubmit', Op
   return { ...lock, open: false, requests: [first, ...later.slice(-2)] }
 }
 
-function agreeing({ agree, alsoAgree }: Options): string[] {
-  return [agree, alsoAgree].join().split(',')
+function agreeing({ agree, alsoAgree }: Options): string {
+  return [agree, alsoAgree].join()
 }
 
 function opened(lock: Lock | undefined, goal: string | undefined): Lock {

@@ -8,6 +8,14 @@ export interface Consent {
   detail?: string
 }
 
+interface Clause {
+  /** The agreeing phrases at its start. */
+  agreed: string[]
+  /** The words after them, if there is more than filler. */
+  rest: string[]
+}
+
+const GO_AHEAD = /\b(?:go ahead|proceed|do it|go for it)\b/
 /** Words that may stand around an agreeing one and change nothing. */
 const FILLER =
   /^(?:oh|ah|well|hm+|so|then|now|and|just|please|pls|plz|thanks|thank|thx|ty|cheers|you|u|can|could|may|lets|let|us|i|im|we|were|that|thats|this|it|its|the|your|a|plan|goal|summary|idea|approach|all|everything|is|are|sounds?|looks?|seems?|to|me|by|very|really|pretty|about|quite|with|totally|much|both|way|sir|mate|man|actually|otherwise|rest|else|thing|[:;]-?[)d]?|🙏|🙂|😊|🎉)$/
@@ -30,15 +38,14 @@ function wordsOf(text: string): string[] {
     .filter(Boolean)
 }
 
-/** The agreeing phrases at the start of a clause, and the words from the last of them on, if more than filler follows. */
-function readClause(clause: string, phrases: Set<string>): { agreed: string[]; rest: string[] } {
+function readClause(clause: string, phrases: Set<string>): Clause {
   const words = wordsOf(clause)
   const agreed: string[] = []
   let restAt = 0
   for (let at = 0; at < words.length; ) {
     const phrase = [5, 4, 3, 2, 1]
       .map((length) => words.slice(at, at + length).join(' '))
-      .flatMap((text) => [text, text.replace(/(\w)\1+$/, '$1')])
+      .concat(words[at]?.replace(/(\w)\1+$/, '$1') ?? [])
       .find((text) => phrases.has(text))
     if (phrase) {
       agreed.push(phrase)
@@ -50,43 +57,53 @@ function readClause(clause: string, phrases: Set<string>): { agreed: string[]; r
   return { agreed, rest: [] }
 }
 
-function agrees({ agreed, rest: [next] }: ReturnType<typeof readClause>): boolean {
+function agrees({ agreed, rest: [next] }: Clause): boolean {
   if (agreed.length === 0) return false
   if (next === undefined) return true
   if (GOES_ON.test(next)) return !/^(?:start|begin)$/.test(agreed.join())
   return !agreed.every((phrase) => TWO_FACED.test(phrase)) && !NOT_A_SEQUEL.test(next)
 }
 
-/** Reads `reply` to the agent's `lastMessage`. `agreeing` holds the words and phrases that mean yes. */
-export function readConsent(reply: string, agreeing: string[], lastMessage = ''): Consent | undefined {
+function startsAgreeing([first, second]: Clause[]): boolean {
+  if (!first || !agrees(first)) return false
+  const sequel = (first.rest.length > 0 ? first : second)?.rest.join(' ') ?? ''
+  return !(first.agreed.every((word) => ACKNOWLEDGES.test(word)) && NEW_THOUGHT.test(sequel))
+}
+
+function endsAgreeing(clauses: Clause[]): boolean {
+  const last = clauses.at(-1)
+  if (!last || clauses.length === 1 || !agrees(last)) return false
+  return last.rest.length === 0 || !last.agreed.every((word) => TWO_FACED.test(word))
+}
+
+/** Reads `reply` to the agent's `lastMessage`. `agreeing` holds the phrases that mean yes, with commas between. */
+export function readConsent(reply: string, agreeing: string, lastMessage = ''): Consent | undefined {
   const text = plain(reply)
-  if (asks(text) || holdsBack(text)) return undefined
-  const phrases = new Set(agreeing.map((phrase) => plain(phrase)))
+  const phrases = new Set(
+    agreeing
+      .toLowerCase()
+      .replace(/['’]|\ufe0f/g, '')
+      .trim()
+      .split(/\s*,\s*/),
+  )
   const spoken = clausesOf(text)
   const clauses = spoken
     .map((clause) => readClause(clause, phrases))
     .filter(({ agreed, rest }) => agreed.length + rest.length > 0)
-  const [first, second] = clauses
-  const last = clauses.at(-1)
-  if (!first || !last) return undefined
+  if (clauses.every(({ rest }) => rest.length === 0)) return clauses.length > 0 && !asks(text) ? {} : undefined
 
-  if (answersQuestions(text, lastMessage)) return { detail: reply }
+  const detail = answersQuestions(text, lastMessage) ? reply : agreedDetail()
+  return detail && !asks(text) && !holdsBack(text) ? { detail } : undefined
 
-  const detail = clauses.some(({ rest }) => rest.length > 0) ? reply : undefined
-  const endsAgreeing = agrees(last) && (last.rest.length === 0 || !last.agreed.every((word) => TWO_FACED.test(word)))
-  // "No tests needed, go ahead" agrees; "no, it is fine" declines.
-  if (spoken.slice(0, 2).some(refuses)) {
-    return endsAgreeing && /\b(?:go ahead|proceed|do it|go for it)\b/.test(spoken.at(-1) ?? '') ? { detail } : undefined
-  }
-
-  const choice = pickedChoice(text, lastMessage)
-  if (choice !== undefined) {
+  function agreedDetail(): string | undefined {
+    // "No tests needed, go ahead" agrees; "no, it is fine" declines.
+    if (spoken.slice(0, 2).some(refuses)) {
+      return endsAgreeing(clauses) && GO_AHEAD.test(spoken.at(-1) ?? '') ? reply : undefined
+    }
+    const choice = pickedChoice(text, lastMessage)
+    if (choice === undefined) return startsAgreeing(clauses) || endsAgreeing(clauses) ? reply : undefined
     const label = clausesOf(plain(choice))[0] ?? ''
     if (refuses(label) || holdsBack(label.replace(/^(?:should|shall|do|would) (?:i|we|you) /, ''))) return undefined
-    return { detail: spoken.length > 1 || / (?:but|and) /.test(text) ? `${choice} (${reply})` : choice }
+    return spoken.length > 1 || / (?:but|and) /.test(text) ? `${choice} (${reply})` : choice
   }
-
-  const sequel = (first.rest.length > 0 ? first : second)?.rest.join(' ') ?? ''
-  const movesOn = first.agreed.every((word) => ACKNOWLEDGES.test(word)) && NEW_THOUGHT.test(sequel)
-  return (agrees(first) && !movesOn) || endsAgreeing ? { detail } : undefined
 }
