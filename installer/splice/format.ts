@@ -1,0 +1,49 @@
+import { lineAt, Refusal } from '../../kit/errors.ts'
+import { LIMITS } from '../../kit/limits.ts'
+import type { Path, Traces } from './types.ts'
+
+export type Table = Record<string, unknown>
+
+/** A file's name, for messages, and its text without a byte order mark. */
+export interface Source {
+  file: string
+  text: string
+}
+
+export interface Format {
+  read(source: Source): Table
+  offsetOf(source: Source, at: Path): number | undefined
+  edit(source: Source, traces: Traces): Editor
+}
+
+/** A parsed file that takes edits. The caller has checked each path against the file's values. */
+export interface Editor {
+  /** `old` is the value there now, if any. */
+  set(at: Path, value: unknown, old: unknown): void
+  append(at: Path, value: unknown): void
+  /** Returns the outermost path that is gone: `at`, or a parent that went with it. */
+  remove(at: Path): Path
+  print(): string
+  traces(): Required<Traces>
+}
+
+export function refusalAt({ file, text }: Source, offset: number | undefined, message: string, next: string): Refusal {
+  return new Refusal({ file, line: offset === undefined ? undefined : lineAt(text, offset), message, next })
+}
+
+export function syntaxRefusal(source: Source, offset: number, message: string): Refusal {
+  return refusalAt(source, offset, message, 'Fix the file, then run the command again.')
+}
+
+export function nestingRefusal(source: Source, offset: number): Refusal {
+  return syntaxRefusal(source, offset, `values are nested more than ${LIMITS.nesting} levels deep`)
+}
+
+/** A plan reads a file, asks for lines in it and edits it: this parses it once for all three. */
+export function keepLast<Parsed>(parse: (source: Source) => Parsed): (source: Source) => Parsed {
+  let last: { text: string; parsed: Parsed } | undefined
+  return (source) => {
+    if (last?.text !== source.text) last = { text: source.text, parsed: parse(source) }
+    return last.parsed
+  }
+}

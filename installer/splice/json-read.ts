@@ -1,0 +1,86 @@
+import { printParseErrorCode, visit } from 'jsonc-parser'
+import { LIMITS } from '../../kit/limits.ts'
+import type { Span } from './brackets.ts'
+import { keepLast, nestingRefusal, type Source, syntaxRefusal, type Table } from './format.ts'
+import { isTable, setChild } from './values.ts'
+
+export function readJson(source: Source): Table {
+  return readStrict(source.text) ?? ((parse(source).value ?? {}) as Table)
+}
+
+/** Where the root object and all in it are. A file of only white space and comments has none. */
+export const jsonSpan: (source: Source) => Span | undefined = keepLast((source) => parse(source).span)
+
+function readStrict(text: string): Table | undefined {
+  try {
+    const value: unknown = JSON.parse(text)
+    return isTable(value) && fitsIn(value, LIMITS.nesting) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function fitsIn(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return levels > 0 && Object.values(value).every((child) => fitsIn(child, levels - 1))
+}
+
+interface Parsed {
+  value?: unknown
+  span?: Span
+}
+
+const NO_KEYS: string[] = []
+
+function parse(source: Source): Parsed {
+  const root: Parsed = {}
+  const parents: Required<Parsed>[] = []
+  let key = ''
+  let keyStart = 0
+
+  const add = (value: unknown, span: Span): void => {
+    const parent = parents.at(-1)
+    if (!parent) {
+      if (!isTable(value)) throw syntaxRefusal(source, span.start, 'the file must hold an object, `{ … }`')
+      Object.assign(root, { value, span })
+    } else if (Array.isArray(parent.value)) {
+      parent.value.push(value)
+      parent.span.entries?.push({ keys: NO_KEYS, start: span.start, value: span })
+    } else {
+      setChild(parent.value, key, value)
+      parent.span.entries?.push({ keys: [key], start: keyStart, value: span })
+    }
+  }
+  const begin = (value: unknown, start: number): void => {
+    if (parents.length === LIMITS.nesting) throw nestingRefusal(source, start)
+    const span = { start, end: start, entries: [] }
+    add(value, span)
+    parents.push({ value, span })
+  }
+  const end = (offset: number): void => {
+    const closed = parents.pop()
+    if (closed) closed.span.end = offset + 1
+  }
+
+  visit(
+    source.text,
+    {
+      onObjectBegin: (offset) => begin({}, offset),
+      onArrayBegin: (offset) => begin([], offset),
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onObjectProperty: (name, offset) => {
+        key = name
+        keyStart = offset
+      },
+      onLiteralValue: (value, start, length) => add(value, { start, end: start + length }),
+      onError: (code, offset) => {
+        const problem = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&')
+        const lastCharacter = source.text.trimEnd().length - 1
+        throw syntaxRefusal(source, Math.min(offset, lastCharacter), `not valid JSON: ${problem.toLowerCase()}`)
+      },
+    },
+    { allowTrailingComma: true, allowEmptyContent: true },
+  )
+  return root
+}
