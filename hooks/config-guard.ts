@@ -1,0 +1,87 @@
+import path from 'node:path'
+import { type Event, type Handler, readShell, type ShellCommand } from 'behavior-kit'
+import { hasGitFlag } from './shell-guard/flags.ts'
+import { covers, leadsInto } from './shell-guard/glob.ts'
+import { realPath } from './shell-guard/links.ts'
+import { shown, shownPath } from './shell-guard/wording.ts'
+
+const configGuard: Handler<'PreToolUse'> = (event) => {
+  const { tool, cwd } = event
+  if (tool.kind === 'edit') return ask(changesHooks(tool.paths, [], event))
+  for (const command of tool.command ? readShell(tool.command, cwd).commands : []) {
+    const reason =
+      changesHooks(command.writes, replacedTrees(command, event.project), event) ?? turnsOff(command, event.project)
+    if (reason) return ask(reason)
+  }
+}
+export default configGuard
+
+function ask(reason: string | undefined): { ask: string } | undefined {
+  return reason ? { ask: `${reason} That is for the user to decide.` } : undefined
+}
+
+function changesHooks(
+  files: string[],
+  trees: string[],
+  { hookFiles, project }: Event<'PreToolUse'>,
+): string | undefined {
+  const changed =
+    files.find((file) => isHookFile(file, hookFiles)) ??
+    hookFiles.find((hookFile) => trees.some((tree) => covers(tree, hookFile)))
+  return changed && `This changes ${shownPath(project, changed)}, which decides what hooks check the agent's work.`
+}
+
+function isHookFile(file: string, hookFiles: string[]): boolean {
+  const named = (hookFile: string): boolean =>
+    leadsInto(file, hookFile) ||
+    (file.includes('**') && covers(file, hookFile) && !covers(file, path.dirname(hookFile)))
+  if (hookFiles.some(named)) return true
+  const real = realPath(file)
+  return real !== file && hookFiles.some((hookFile) => covers(realPath(hookFile), real))
+}
+
+/** What a command removes or overwrites along with everything in it. */
+function replacedTrees({ program, flags, removes, writes }: ShellCommand, project: string): string[] {
+  const removed = removes.filter(({ how, path }) => how !== 'file' || path.includes('**')).map(({ path }) => path)
+  const overlays =
+    program === 'mv' || (/^(cp|rsync)$/.test(program) && flags.some((flag) => /^-([rRa]|-rec)/.test(flag)))
+  return overlays ? [...removed, ...writes.filter((file) => file !== project)] : removed
+}
+
+function turnsOff(command: ShellCommand, project: string): string | undefined {
+  if (uninstalls(command, /^(behavior-)?kit(\.cjs)?$/)) return `${shown(command)} removes the kit and its hooks.`
+  const deletesHooks = command.removes.some(({ path: file }) =>
+    ['.git/hooks', '.husky'].some((folder) => leadsInto(file, path.join(project, folder))),
+  )
+  if (deletesHooks || uninstalls(command, /^(pre-commit|lefthook|husky)$/) || skipsGitHooks(command)) {
+    return `${shown(command)} keeps the project's git hooks from running.`
+  }
+  return undefined
+}
+
+function uninstalls({ program, operands, flags }: ShellCommand, tool: RegExp): boolean {
+  const at = operands.indexOf('uninstall')
+  if (at < 0 || flags.some((flag) => /^(-h|--help|--dry-run)$/.test(flag))) return false
+  const launched = /^(node|pnpm|yarn|bun)$/.test(program) ? operands.slice(0, at) : []
+  return [program, ...launched].some((word) => tool.test(path.basename(word)))
+}
+
+function skipsGitHooks(command: ShellCommand): boolean {
+  const { subcommand, args, operands, env } = command
+  if (!subcommand || hasGitFlag(command, '-h', '--help')) return false
+  if (subcommand === 'config') {
+    const at = operands.findIndex((word) => word.toLowerCase() === 'core.hookspath')
+    return at >= 0 && (at < operands.length - 1 || operands[0] === 'unset' || hasGitFlag(command, '--unset-all'))
+  }
+  if (!/^(commit|push|merge|pull|rebase|am|cherry-pick|revert)$/.test(subcommand)) return false
+  if (hasGitFlag(command, '--no-verify') || (subcommand === 'commit' && hasGitFlag(command, '-n'))) return true
+  const settings = [...args.slice(0, args.indexOf(subcommand)), ...Object.values(env)]
+  return (
+    settings.some((setting) => /core\.hookspath/i.test(setting)) ||
+    Object.entries(env).some(([name, value]) =>
+      /^((HUSKY|LEFTHOOK)=(0|false)$|(SKIP|HUSKY_SKIP_HOOKS|LEFTHOOK_EXCLUDE|SKIP_SIMPLE_GIT_HOOKS|OVERCOMMIT_DISABLE)=.)/.test(
+        `${name}=${value}`,
+      ),
+    )
+  )
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { Event, FileEdit, Handler, ShellCommand } from 'behavior-kit'
+import { findSecret, isInside, readShell } from 'behavior-kit'
+import { covers } from './shell-guard/glob.ts'
+import { realPath } from './shell-guard/links.ts'
+import { runGit } from './shell-guard/run-git.ts'
+import { filesNamedBy, secretKind } from './shell-guard/secret-files.ts'
+import { shownPath } from './shell-guard/wording.ts'
+
+interface Options {
+  /** Files, folders or wildcard paths that may be read, relative to the project. */
+  allow?: string[]
+}
+type Call = Event<'PreToolUse', Options>
+
+interface Write {
+  files: string[]
+  text: string
+}
+
+const secretGuard: Handler<'PreToolUse', Options> = (event) => {
+  const { tool, cwd } = event
+  const commands = tool.kind === 'shell' && tool.command ? readShell(tool.command, cwd).commands : []
+  const reads = tool.kind === 'read' ? tool.paths : commands.flatMap((command) => command.reads)
+  const edits = tool.edits?.map(editWrite) ?? [{ files: tool.paths, text: tool.written ?? '' }]
+  const deny = refuseRead(reads, event) ?? refuseWrite(tool.kind === 'edit' ? edits : commands.map(shellWrite), event)
+  return deny ? { deny } : undefined
+}
+export default secretGuard
+
+function refuseRead(reads: string[], { project, options }: Call): string | undefined {
+  const allowed = (file: string): boolean =>
+    !!options.allow?.some((entry) => covers(path.resolve(project, entry), file))
+  for (const file of [...new Set(reads)].flatMap(filesNamedBy)) {
+    if (allowed(file)) continue
+    const real = realPath(file)
+    const named = secretKind(file)
+    const kind = named ?? (real === file || allowed(real) ? undefined : secretKind(real))
+    if (!kind) continue
+    return (
+      `${shownPath(project, file)} ${named ? 'is' : 'links to'} ${kind}, and reading it would put secrets into this ` +
+      'conversation. A template such as .env.example can be read, a program can load the file itself, and the user ' +
+      'can supply a value that is not secret.'
+    )
+  }
+  return undefined
+}
+
+function refuseWrite(writes: Write[], { project, timeout }: Call): string | undefined {
+  const deadline = Date.now() + timeout / 2
+  for (const { files, text } of writes) {
+    const kind = files.length && text ? findSecret(text) : undefined
+    const file = kind && files.find((each) => wouldBeTracked(each, project, deadline))
+    if (!file) continue
+    return (
+      `This would write a live-looking ${kind} into ${shownPath(project, file)}, which git would track. The code can ` +
+      'take it from an environment variable, with the value in a git-ignored file such as .env. A test can use a ' +
+      'placeholder with EXAMPLE in it.'
+    )
+  }
+  return undefined
+}
+
+/** Lines that the file already had are no new leak. */
+function editWrite({ path: file, written, replaced }: FileEdit): Write {
+  if (!replaced || !findSecret(replaced)) return { files: [file], text: written }
+  const old = new Set(replaced.split('\n'))
+  return {
+    files: [file],
+    text: written
+      .split('\n')
+      .filter((line) => !old.has(line))
+      .join('\n'),
+  }
+}
+
+/** A key among the arguments reaches the file only with some programs: `curl -H … -o file` just uses it. */
+function shellWrite({ program, args, stdin = '', writes }: ShellCommand): Write {
+  if (!writes.length) return { files: [], text: '' }
+  const copies = /^(echo|printf|g?sed|perl|g?awk|[jy]q|node|python[\d.]*|ruby|(Set|Add)-Content)$/i.test(program)
+  // What `s/old/new/` searches for is on its way out.
+  const given = copies ? args.map((arg) => arg.replace(/^s([/|#]).*?\1/, '')) : []
+  return { files: writes, text: [...given, stdin].join('\n') }
+}
+
+function wouldBeTracked(file: string, project: string, deadline: number): boolean {
+  const real = realPath(file)
+  let folder = path.dirname(real)
+  while (!existsSync(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder)
+  const { status } = runGit(folder, ['check-ignore', '-q', '--', path.relative(folder, real)], deadline)
+  if (status === 0 || status === 1) return status === 1
+  // Without a repository, the project's files are still the ones that get committed one day.
+  return isInside(project, file) && !secretKind(file)
+}

@@ -1,0 +1,31 @@
+import { type Handler, readShell } from 'behavior-kit'
+import { deletionRules } from './shell-guard/deletions.ts'
+import { gitRules } from './shell-guard/git-rules.ts'
+import { RULES, type RuleId } from './shell-guard/rules.ts'
+import { systemRule } from './shell-guard/system.ts'
+import { shown } from './shell-guard/wording.ts'
+
+interface Options {
+  /** Ids of rules that this project does without. */
+  allow?: string[]
+}
+
+const shellGuard: Handler<'PreToolUse', Options> = ({ tool, cwd, project, options, timeout }) => {
+  if (!tool.command) return
+  const { commands, unreadable } = readShell(tool.command, cwd)
+  const applies = (id: RuleId | undefined): id is RuleId => id !== undefined && !options.allow?.includes(id)
+  if (unreadable && applies('unreadable')) return denial('unreadable', `This command is ${unreadable} to check, so it`)
+
+  const setting = { project, cwd, line: tool.command, commands, deadline: Date.now() + timeout / 2 }
+  for (const command of commands) {
+    const broken = command.program === 'git' ? gitRules(command, setting) : deletionRules(command, setting)
+    const id = [...broken, systemRule(command, setting)].find(applies)
+    if (id) return denial(id, shown(command))
+  }
+}
+export default shellGuard
+
+function denial(id: RuleId, subject: string): { deny: string } {
+  const { loss, advice, safer } = RULES[id]
+  return { deny: `${subject} ${loss} (rule ${id}). ${advice}: \`${safer}\`.` }
+}

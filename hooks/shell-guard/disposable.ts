@@ -1,0 +1,40 @@
+// What can be deleted without losing anybody's work.
+
+import path from 'node:path'
+import { homeFolder, isInside } from 'behavior-kit'
+import { covers, isCatchAll, leadsInto, namesOf } from './glob.ts'
+import type { Setting } from './setting.ts'
+
+/** Whether a file or folder name, or a pattern for one, stands for something that tools generate. */
+export function isGenerated(name: string): boolean {
+  return (
+    /^[._]?(node_modules|dist|build|out|target|obj|coverage|htmlcov|te?mp|logs?|venv|generated|next|nuxt|turbo|svelte-kit|tox|gradle|terraform|nyc_output|test-results|DS_Store|Thumbs\.db)\*?$/.test(
+      name,
+    ) ||
+    /(cache_*|~|\.(py[cod]|py\[\w+\]|log|te?mp|bak|orig|rej|sw[op?]|o|a|so|obj|class|map|tsbuildinfo|egg-info|pid|gc(da|no)|aux))(\.?\*)?$/.test(
+      name,
+    )
+  )
+}
+
+/** Whether `glob` lies in a temp folder, clear of the project, its neighbours and the home folder. */
+export function isScratch(glob: string, { project, line }: Setting): boolean {
+  const names = namesOf(glob)
+  // A search for one name is not aimed at whatever else lives in the temp folder.
+  const aim = isCatchAll(names.at(-1) ?? '') ? glob : glob.replaceAll(`${path.sep}**`, '')
+  return tempFolders().some((temp) => {
+    if (glob === temp || !isInside(temp, glob)) return false
+    const parent = path.dirname(project)
+    // Right in the temp folder, only the way it is spelled tells `../other-project` from `/tmp/scratch`.
+    const neighbours = parent === temp && /te?mp/i.test(line) ? [] : [parent]
+    return ![project, homeFolder(), ...neighbours].some(
+      (kept) => isInside(temp, kept) && (covers(aim, kept) || leadsInto(aim, kept)),
+    )
+  })
+}
+
+function tempFolders(): string[] {
+  const { TMPDIR, TEMP } = process.env
+  const usual = ['/tmp', '/var/tmp', '/var/folders'].flatMap((folder) => [folder, `/private${folder}`])
+  return [...usual, '/dev/shm', TMPDIR, TEMP].flatMap((folder) => (folder ? path.resolve(folder) : []))
+}

@@ -1,0 +1,16 @@
+import type { ShellCommand } from 'behavior-kit'
+
+/** What a rule knows beyond the one command it judges. */
+export interface Setting {
+  project: string
+  /** Where the command line starts. */
+  cwd: string
+  line: string
+  commands: ShellCommand[]
+  /** The time by which git has to have answered. */
+  deadline: number
+}
+
+export function commandsBefore(command: ShellCommand, { commands }: Setting): ShellCommand[] {
+  return commands.slice(0, commands.indexOf(command))
+}

@@ -1,0 +1,39 @@
+import path from 'node:path'
+import { homeFolder, type ShellCommand } from 'behavior-kit'
+import { isScratch } from './disposable.ts'
+import { covers, namesOf } from './glob.ts'
+import type { RuleId } from './rules.ts'
+import type { Setting } from './setting.ts'
+
+export function systemRule(command: ShellCommand, setting: Setting): RuleId | undefined {
+  const { program, flags, writes } = command
+  if (command.runsDownload) return 'download-to-shell'
+  if (/^ch(mod|own|grp)$/.test(program)) {
+    const recursive = flags.includes('-R') || flags.includes('--recursive')
+    return recursive && writes.some((target) => isVast(target, setting.project)) ? 'permissions' : undefined
+  }
+  if (writes.some(isDisk) || formats(command)) return 'disk'
+  if (program === 'shred' && (command.writesUnknown || writes.some((file) => !isScratch(file, setting)))) return 'shred'
+  return undefined
+}
+
+function isVast(target: string, project: string): boolean {
+  const folder = path.basename(target) === '*' ? path.dirname(target) : target
+  return folder !== project && (covers(folder, homeFolder()) || /^(usr|etc|var|bin|lib)$/.test(namesOf(folder).join()))
+}
+
+function isDisk(file: string): boolean {
+  return file.startsWith('/dev/') && /^\/dev\/([hsv]d|xvd|nvme|mmcblk|r?disk|mapper|md|dm-|loop|root|\uFFFD)/.test(file)
+}
+
+function formats({ program, flags, operands }: ShellCommand): boolean {
+  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name))
+  if (program === 'diskutil') return /^(erase|zero|secureErase|partition|reformat)/i.test(operands[0] ?? '')
+  if (/^(format-volume|clear-disk)$/i.test(program)) return true
+  if (!operands.some((operand) => operand.startsWith('/dev/') || operand === '\uFFFD')) return false
+  if (program === 'wipefs') return has('-a', '--all', '-o') && !has('-n', '--no-act')
+  if (program === 'sgdisk') return has('-Z', '-z', '-o', '-d', '--zap-all', '--zap', '--clear', '--delete')
+  if (program === 'parted') return operands.some((operand) => /^(mklabel|mkpart|rm)$/.test(operand))
+  if (program === 'fdisk' || program === 'sfdisk') return !has('-l', '--list', '-d', '--dump')
+  return /^(mkfs(\..+)?|mke2fs|mkswap|newfs\w*|blkdiscard)$/.test(program)
+}
