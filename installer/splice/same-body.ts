@@ -22,7 +22,7 @@ function essence(markdown: string): string {
 
 const QUOTE_MARKS = /^(?:[ \t]*>)+/
 const LIST_MARKS = /^(?:(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$))+/
-const RULE = /^([-*_])(?:[ \t]*\1){2,}$/
+const RULE = /^(?:---+|\*\*\*+|___+)$/
 
 function prose(lines: string[]): string {
   const paragraphs: string[][] = [[]]
@@ -33,7 +33,7 @@ function prose(lines: string[]): string {
       paragraph.unshift(line[0] === '=' ? '#' : '##')
       paragraphs.push([])
     } else if (line === '') paragraphs.push([])
-    else if (RULE.test(line)) paragraphs.push(['---'], [])
+    else if (RULE.test(line.replace(/[ \t]/g, ''))) paragraphs.push(['---'], [])
     else if (/^#{1,6}(?:\s|$)/.test(line)) paragraphs.push([line.replace(/\s#+$/, '')], [])
     else if (/^[-|: \t]+$/.test(line) && line.includes('|')) paragraph.push('')
     else if (LIST_MARKS.test(line)) paragraphs.push([line.replace(LIST_MARKS, listMarks).replace(QUOTE_MARKS, '')])
@@ -61,6 +61,8 @@ function plain(text: string): string {
   return text
     .replace(/\\(?![\p{L}\p{N}])/gu, '')
     .replace(/(\]\(|\]: *)<([^<>]*)>/g, '$1$2')
+    .replace(/(\](?:\(|: *)[^\s\]]+ +)\(([^()]*)\)/g, '$1"$2"')
+    .replaceAll('[X]', '[x]')
     .replaceAll('_', '*')
     .replaceAll("'", '"')
     .replaceAll('|', ' ')
