@@ -1,8 +1,8 @@
 import path from 'node:path'
 import { type Event, type Handler, readShell, type ShellCommand } from 'behavior-kit'
+import { realPath } from './lib/project-files.ts'
 import { hasGitFlag } from './shell-guard/flags.ts'
 import { covers, leadsInto } from './shell-guard/glob.ts'
-import { realPath } from './shell-guard/links.ts'
 import { shown, shownPath } from './shell-guard/wording.ts'
 
 const configGuard: Handler<'PreToolUse'> = (event) => {

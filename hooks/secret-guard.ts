@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Event, FileEdit, Handler, ShellCommand } from 'behavior-kit'
 import { findSecret, isInside, readShell } from 'behavior-kit'
+import { realPath } from './lib/project-files.ts'
+import { gitLines, isIgnored } from './shell-guard/git-lines.ts'
 import { covers } from './shell-guard/glob.ts'
-import { realPath } from './shell-guard/links.ts'
-import { runGit } from './shell-guard/run-git.ts'
 import { filesNamedBy, secretKind } from './shell-guard/secret-files.ts'
 import { shownPath } from './shell-guard/wording.ts'
 
@@ -48,7 +48,7 @@ function refuseRead(reads: string[], { project, options }: Call): string | undef
 }
 
 function refuseWrite(writes: Write[], { project, timeout }: Call): string | undefined {
-  const deadline = Date.now() + timeout / 2
+  const deadline = Date.now() + timeout
   for (const { files, text } of writes) {
     const kind = files.length && text ? findSecret(text) : undefined
     const file = kind && files.find((each) => wouldBeTracked(each, project, deadline))
@@ -88,8 +88,8 @@ function wouldBeTracked(file: string, project: string, deadline: number): boolea
   const real = realPath(file)
   let folder = path.dirname(real)
   while (!existsSync(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder)
-  const { status } = runGit(folder, ['check-ignore', '-q', '--', path.relative(folder, real)], deadline)
-  if (status === 0 || status === 1) return status === 1
+  if (isIgnored(folder, path.relative(folder, real), deadline)) return false
+  if (gitLines(folder, ['rev-parse', '--show-toplevel'], deadline)) return true
   // Without a repository, the project's files are still the ones that get committed one day.
   return isInside(project, file) && !secretKind(file)
 }

@@ -16,7 +16,7 @@ const shellGuard: Handler<'PreToolUse', Options> = ({ tool, cwd, project, option
   const applies = (id: RuleId | undefined): id is RuleId => id !== undefined && !options.allow?.includes(id)
   if (unreadable && applies('unreadable')) return denial('unreadable', `This command is ${unreadable} to check, so it`)
 
-  const setting = { project, cwd, line: tool.command, commands, deadline: Date.now() + timeout / 2 }
+  const setting = { project, cwd, line: tool.command, commands, deadline: Date.now() + timeout }
   for (const command of commands) {
     const broken = command.program === 'git' ? gitRules(command, setting) : deletionRules(command, setting)
     const id = [...broken, systemRule(command, setting)].find(applies)

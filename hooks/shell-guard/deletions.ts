@@ -1,9 +1,9 @@
 import path from 'node:path'
 import { homeFolder, isInside, relativePath, type ShellCommand } from 'behavior-kit'
 import { isGenerated, isScratch } from './disposable.ts'
+import { gitLines, isIgnored } from './git-lines.ts'
 import { covers, hasWildcard, isCatchAll, nameMatches, namesOf } from './glob.ts'
 import type { RuleId } from './rules.ts'
-import { gitLines, runGit } from './run-git.ts'
 import type { Setting } from './setting.ts'
 
 const VITAL_IN_GIT = ['objects', 'refs', 'logs', 'HEAD', 'index', 'packed-refs', 'config']
@@ -59,7 +59,7 @@ function sweepsSource(target: string, { project, deadline }: Setting): boolean {
   if (isGenerated(name) || name.includes('\uFFFD')) return false
   const glob = relativePath(project, target)
   const folder = glob.slice(0, glob.indexOf('**'))
-  if (folder && runGit(project, ['check-ignore', '-q', '--', folder], deadline).status === 0) return false
+  if (folder && isIgnored(project, folder, deadline)) return false
   if (
     isCatchAll(name) ||
     /\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|php|[ch](pp)?|cs|swift|vue|md|json|ya?ml|sql|sh)$/.test(name)

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import type { ShellCommand } from 'behavior-kit'
-import { gitLines } from './run-git.ts'
+import { gitLines } from './git-lines.ts'
 import { commandsBefore, type Setting } from './setting.ts'
 
 const HARMLESS_GIT = /^(status|diff|log|show|fetch|rev-parse|ls-files|remote)$/

@@ -7,7 +7,7 @@ export interface Setting {
   cwd: string
   line: string
   commands: ShellCommand[]
-  /** The time by which git has to have answered. */
+  /** When the handler is stopped. */
   deadline: number
 }
 

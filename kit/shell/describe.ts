@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { Arguments, byName } from './arguments.ts'
 import { locate, programName } from './locate.ts'
 import type { Call, Effects } from './program.ts'
@@ -13,7 +14,7 @@ import { TRANSFERS } from './programs/transfers.ts'
 import { WINDOWS } from './programs/windows.ts'
 import type { Scope } from './scope.ts'
 import type { ShellCommand } from './types.ts'
-import { DOWNLOADED, published, UNKNOWN } from './unknown.ts'
+import { DOWNLOADED, isKnown, published, UNKNOWN } from './unknown.ts'
 
 /** Where a command's redirections lead. */
 export interface Streams {
@@ -56,7 +57,7 @@ export function describe(
   const removes = effects.removes ?? []
   const written = [...(effects.writes ?? []), ...removes.map(({ path }) => path)]
   const writes = [...locateFiles(cwd, streams.writes), ...locateFiles(inner.cwd, written)]
-  const reads = [...locateFiles(cwd, streams.reads), ...locateFiles(inner.cwd, effects.reads ?? [])]
+  const reads = [...locateReads(cwd, streams.reads), ...locateReads(inner.cwd, effects.reads ?? [])]
   const command: ShellCommand = {
     program: published(program),
     args: words.map(published),
@@ -78,6 +79,13 @@ export function describe(
 
 function locateFiles(cwd: string | undefined, files: string[]): (string | undefined)[] {
   return files.filter((file) => !isStream(file)).map((file) => locate(cwd, file))
+}
+
+/** A file's name says what it holds even where its folder is not known. */
+function locateReads(cwd: string | undefined, files: string[]): (string | undefined)[] {
+  const elsewhere = (name: string): string | undefined =>
+    isKnown(name) ? locate(cwd, `/${UNKNOWN}/${name}`) : undefined
+  return files.filter((file) => !isStream(file)).map((file) => locate(cwd, file) ?? elsewhere(basename(file)))
 }
 
 function isStream(file: string): boolean {

@@ -1,16 +1,18 @@
 import type { Assignment, Command, CommandArgument, ParsedScript, Redirection, SyntaxNode, While } from 'unbash'
-import { parse } from 'unbash'
 import { Budget, LimitReached } from './budget.ts'
 import { builtinOf, lines } from './builtins.ts'
 import { describe, type Streams } from './describe.ts'
 import { locate } from './locate.ts'
+import { parseScript } from './parse.ts'
 import type { Launch } from './program.ts'
-import { fromWindows, isWindowsCommand } from './programs/windows.ts'
+import { fromWindows, startsWindowsCommand } from './programs/windows.ts'
 import { type Scope, subshell, variable } from './scope.ts'
 import type { ShellCommand } from './types.ts'
 import { DOWNLOADED, UNKNOWN } from './unknown.ts'
 import { type Substitutions, Words } from './words.ts'
 import { unwrap } from './wrappers.ts'
+
+const ARGUMENT_COST = 400
 
 /** Follows a script the way a shell would. Each method takes what is fed in, and returns what would be printed. */
 export class Reader implements Substitutions {
@@ -23,7 +25,7 @@ export class Reader implements Substitutions {
 
   script(text: string, scope: Scope, stdin: string = UNKNOWN): string {
     this.budget.spend(text.length * 4)
-    return this.node(parse(text), scope, stdin)
+    return this.node(parseScript(startsWindowsCommand(text) ? fromWindows(text) : text), scope, stdin)
   }
 
   substitute(script: ParsedScript | undefined, scope: Scope): string {
@@ -134,7 +136,7 @@ export class Reader implements Substitutions {
 
   private simple(node: Command, scope: Scope, stdin: string): string {
     const words = node.name ? [node.name, ...node.args] : []
-    if (node.name && isWindowsCommand(node.name.value)) {
+    if (node.name && startsWindowsCommand(`${node.name.value} ${words[1]?.text} `)) {
       const line = words.map(({ text }) => text).join(' ')
       const translated = fromWindows(line)
       if (translated !== line) {
@@ -222,7 +224,7 @@ export class Reader implements Substitutions {
     const inner = unwrap(this.budget.pay(argv))
     if (inner) return this.budget.descend(() => this.call(inner.argv, this.child(scope, inner), streams))
 
-    this.budget.spend(streams.stdin.length + (scope.cwd?.length ?? 0) * argv.length)
+    this.budget.spend(streams.stdin.length + (ARGUMENT_COST + (scope.cwd?.length ?? 0)) * argv.length)
     const { command, effects } = describe(argv, scope, streams, (file) => this.contentOf(file, scope))
     this.commands.push(command)
     const builtin = builtinOf(command.program)

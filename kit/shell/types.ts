@@ -27,7 +27,7 @@ export interface ShellCommand {
   writesUnknown?: boolean
   /** Those of `writes` that are gone afterwards. */
   removes: ShellRemoval[]
-  /** Absolute files whose content it reads. */
+  /** Absolute files whose content it reads. One in an unknown folder is `/\uFFFD/name`. */
   reads: string[]
   /** It runs downloaded text as code, as in `curl … | sh`. */
   runsDownload?: boolean

@@ -76,7 +76,10 @@ function find(all: string[]): Effects {
       current = group.entering
     } else if (word === '-name' || word === '-iname') narrow({ name: words[++i] ?? '*' })
     else if (/^-i?(path|wholename)$/.test(word)) narrow(byPath(words[++i] ?? '*', roots))
-    else if (/^-(empty|i?regex|xtype|inum|samefile|lname)$/.test(word) || (word === '-size' && words[i + 1] === '0')) {
+    else if (
+      /^-(empty|i?regex|xtype|inum|samefile|lname)$/.test(word) ||
+      /^-(size 0|type l)$/.test(`${word} ${words[i + 1]}`)
+    ) {
       if (current.every(({ name }) => name === '*')) narrow({ name: UNKNOWN })
     } else if (word === '-delete') deleted.push(found())
     else if (word === '-print' || word === '-print0') printed.push(found())

@@ -4,6 +4,7 @@ import { Arguments, byName } from '../arguments.ts'
 import { locate } from '../locate.ts'
 import { type Call, type Effects, type Programs, removals } from '../program.ts'
 import { UNKNOWN } from '../unknown.ts'
+import { few } from './fan-out.ts'
 import { move } from './files.ts'
 import { prints } from './printers.ts'
 
@@ -26,7 +27,7 @@ export const GIT: Programs = {
     leading: true,
     effects: (call) => {
       const [name = '', ...words] = call.args.operands
-      const cwd = call.args.values('-C').reduce((from, folder) => locate(from, folder), call.cwd)
+      const cwd = few(call.args.values('-C')).reduce((from, folder) => locate(from, folder), call.cwd)
       const args = new Arguments(words, valuedOf(name), name === 'submodule')
       const effects = args.has('--help') ? {} : (alias(name, words, call) ?? subcommand(name, { ...call, args, cwd }))
       return { ...effects, inner: { name, args, cwd } }

@@ -3,6 +3,7 @@
 
 import { homeFolder } from '../../paths.ts'
 import { byName } from '../arguments.ts'
+import { LimitReached } from '../budget.ts'
 import { tempFolder } from '../locate.ts'
 import type { Effects, Launch } from '../program.ts'
 import { UNKNOWN } from '../unknown.ts'
@@ -22,7 +23,9 @@ const actionOf = byName<Action>({
   'write_text write_bytes read_text read_bytes': 'method',
 })
 
+/** In one argument list, and in all of them together. */
 const MAX_TOKENS = 100
+const MAX_TOTAL = 1_500_000
 
 export function inlineCode(code: string, language: Language): Effects {
   const tokens = tokenize(code, language)
@@ -31,13 +34,19 @@ export function inlineCode(code: string, language: Language): Effects {
   >
   const startsProcesses = language === 'perl' || /subprocess|child_process|Bun\./.test(code)
   const variables = new Map<string, string[]>()
-  const resolved = (part: string[]): string[] =>
-    part.flatMap((token) => variables.get(token) ?? token).slice(0, MAX_TOKENS)
+  let total = 0
+  const resolved = (part: string[]): string[] => {
+    const expanded = part.flatMap((token) => variables.get(token) ?? token)
+    total += expanded.length
+    if (total > MAX_TOTAL) throw new LimitReached('too large')
+    return expanded.slice(0, MAX_TOKENS)
+  }
 
   for (const [i, token] of tokens.entries()) {
     const next = tokens[i + 1] ?? ''
     if (isString(token)) {
-      const runs = (language === 'perl' && token[0] === '`') || (next === '|' && tokens[i + 2] === 'getline')
+      const runs =
+        (language === 'perl' && token[0] === '`') || (next === '|' && /^(getline|"(ba)?sh")$/.test(tokens[i + 2] ?? ''))
       if (runs) found.launches.push({ script: stringValue(token) })
       continue
     }
@@ -65,15 +74,16 @@ export function inlineCode(code: string, language: Language): Effects {
 }
 
 function tokenize(code: string, language: Language): string[] {
-  const comment = language === 'javascript' ? String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)` : '#.*'
+  const upTo = (end: string): string => String.raw`[^${end}\\]*(?:\\[^][^${end}\\]*)*`
+  const skipped = [language === 'javascript' ? String.raw`//.*|/\*[^]*?(?:\*/|$)` : '#.*']
+  if (language !== 'python') skipped.push(String.raw`(?<=[(=,~] ?|\b(?:if|unless) )/${upTo('/\n')}/`)
+  if (language === 'perl') skipped.push(String.raw`\bs/${upTo('/')}/${upTo('/')}/`)
   // A string that is never closed still counts as one, which keeps the scan linear.
-  const quoted = ['"', "'", '`'].map((q) => String.raw`${q}[^${q}\\]*(?:\\[^][^${q}\\]*)*${q}?`).join('|')
-  const pattern = new RegExp(
-    String.raw`(${comment})|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|${quoted}|[\w$]+|==|=>|\S|\n`,
-    'g',
-  )
+  const strings = [`"""[^]*?(?:"""|$)`, `'''[^]*?(?:'''|$)`, ...['"', "'", '`'].map((q) => `${q}${upTo(q)}${q}?`)]
+  const pattern = new RegExp(String.raw`(${skipped.join('|')})|${strings.join('|')}|[\w$]+|==|=>|\S|\n`, 'g')
+  const text = language === 'perl' ? code.replace(/(?:\bqx|%x)[({]([^(){}]*)[)}]/g, '`$1`') : code
   const tokens: string[] = []
-  for (const [token, skipped] of code.matchAll(pattern)) if (!skipped) tokens.push(token)
+  for (const [token, ignored] of text.matchAll(pattern)) if (!ignored) tokens.push(token)
   return tokens
 }
 

@@ -32,6 +32,7 @@ export const SHELLS: Programs = {
     valued: '-c -s -u --command --shell',
     effects: ({ args, stdin }) => runs(args.value('-c', '--command') ?? stdin, undefined, UNKNOWN),
   },
+  sudo: { effects: ({ args, stdin }) => (args.has('-s', '-i') ? runs(stdin, undefined, UNKNOWN) : {}) },
   concurrently: {
     valued: '-n -c -p --names',
     effects: ({ args }) => ({ launches: args.operands.map((script) => ({ script })) }),

@@ -71,8 +71,9 @@ export const TEXT_TOOLS: Programs = {
     valued: '-f --indent',
     effects: ({ args }) => {
       const bound = args.words.flatMap((word, i) => (/^--arg(json)?$/.test(word) ? args.words.slice(i + 1, i + 3) : []))
-      const skipped = new Set([...bound, 'e', 'eval'])
-      const files = args.operands.filter((word) => !skipped.has(word)).slice(args.has('-f') ? 0 : 1)
+      const skipped = new Set(bound)
+      const given = args.operands.filter((word, i) => !skipped.has(word) && (i > 0 || !/^e(val)?$/.test(word)))
+      const files = given.slice(args.has('-f') ? 0 : 1)
       return args.has('-i', '--inplace') ? { writes: files } : { reads: files }
     },
   },

@@ -42,9 +42,9 @@ export const WINDOWS: Programs = {
   },
 }
 
-export function isWindowsCommand(name: string): boolean {
-  return /^((remove|copy|move|new|get|set|add)-(item|childitem|content|location)|ri|rd|del|gci|cmd(\.exe)?)$/i.test(
-    name,
+export function startsWindowsCommand(line: string): boolean {
+  return /^((remove|copy|move|new|get|set|add)-(item|childitem|content|location)|ri|rd|del|gci|iex|cmd(\.exe)?|rmdir \/[sq]) /i.test(
+    line,
   )
 }
 
@@ -52,6 +52,10 @@ export function fromWindows(text: string): string {
   return text
     .replaceAll('\\', '/')
     .replace(/\$env:(\w+)|%(\w+)%|\$(home|pwd)\b/gi, (_, a, b, c) => `\${${(a ?? b ?? c).toUpperCase()}}`)
+    .replace(/^\s*& /, '')
+    .replace(/\| *(?:foreach-object|foreach|%) *\{([^{}]*)\}/gi, '| while read _; do $1; done')
+    .replace(/\$_\.fullname/gi, '$$_')
+    .replace(/\(new-object [\w.]+\)\.downloadstring\(([^()]*)\)/gi, 'iwr $1')
     .replace(/\b(iex|invoke-expression) ?\(/gi, '$1 $(')
 }
 
