@@ -1,0 +1,47 @@
+import { type Problem, Refusal } from '../errors.ts'
+import { suggest } from '../nearest.ts'
+
+export type Place = Pick<Problem, 'file' | 'line'>
+
+/** Gathers a load's mistakes, so that the user gets all of them in one run. */
+export class Findings {
+  readonly problems: Problem[] = []
+  readonly warnings: Problem[] = []
+  readonly agentIds: readonly string[]
+
+  constructor(agentIds: readonly string[]) {
+    this.agentIds = agentIds
+  }
+
+  refuse(place: Place, message: string, next: string): void {
+    this.problems.push({ ...place, message, next })
+  }
+
+  warn(place: Place, message: string, next?: string): void {
+    this.warnings.push({ ...place, message, next })
+  }
+
+  /** Runs `step`, and notes its refusal instead of stopping. */
+  attempt<T>(step: () => T, place?: () => Place): T | undefined {
+    try {
+      return step()
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      this.problems.push(...error.problems.map((problem) => (problem.file ? problem : { ...problem, ...place?.() })))
+      return undefined
+    }
+  }
+
+  checkAgents(ids: string[] | undefined, place: (index: number) => Place): void {
+    ids?.forEach((id, index) => {
+      if (!this.agentIds.includes(id)) this.refuse(place(index), `unknown agent "${id}".`, suggest(id, this.agentIds))
+    })
+  }
+
+  /** Names become file names, keys and parts of commands. */
+  checkName(name: string, place: () => Place): boolean {
+    const valid = /^[A-Za-z0-9][\w-]{0,63}$/.test(name)
+    if (!valid) this.refuse(place(), `"${name}" cannot be a name.`, 'Use up to 64 letters, digits, hyphens and underscores.')
+    return valid
+  }
+}

@@ -1,0 +1,146 @@
+import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs'
+import { Refusal } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
+import type { KitFile, KitFiles, Source } from '../model.ts'
+import { isInside } from '../paths.ts'
+import { decodeText, kitFile } from '../text.ts'
+
+const LITTER = new Set(['.git', '.DS_Store', 'Thumbs.db', 'node_modules', '__pycache__'])
+
+/** A regular file's bytes and mode, in one open. Refuses one past the size limit. */
+export function readSized(path: string, shown: string, limit: number): { bytes: Buffer; mode: number } {
+  const descriptor = openSync(path, 'r')
+  try {
+    const { size, mode } = fstatSync(descriptor)
+    if (size > limit) {
+      const message = `this file is over the size limit of ${limit >> 20} MiB.`
+      throw new Refusal({ file: shown, message, next: 'Make it smaller, or move it elsewhere.' })
+    }
+    const bytes = Buffer.allocUnsafe(size)
+    return { bytes: bytes.subarray(0, readSync(descriptor, bytes, 0, size, null)), mode }
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+export function isExecutable(bytes: Buffer, mode: number): boolean {
+  // Windows has no such bit.
+  return process.platform === 'win32' ? bytes.toString('latin1', 0, 2) === '#!' : (mode & 0o100) !== 0
+}
+
+export type Listing = Map<string, 'file' | 'folder'>
+
+/** The only way into a kit's files: it stays inside the kit, keeps to the limits and notes what was read. */
+export class KitFolder {
+  /** The hash of each file read, by its path in the kit. */
+  readonly inputs = new Map<string, string>()
+  readonly source: Source
+  private readonly listings = new Map<string, Listing>()
+  private bytes = 0
+  private names = 0
+
+  constructor(source: Source) {
+    this.source = source
+  }
+
+  /** How messages name a file of this kit. */
+  show(path: string): string {
+    return path ? `${this.source.label}/${path}` : this.source.label
+  }
+
+  /** Sorted. Empty for a folder that does not exist. */
+  list(path: string): Listing {
+    let listing = this.listings.get(path)
+    if (listing) return listing
+    listing = new Map()
+    if (path.split('/').length > LIMITS.nesting) {
+      throw this.refuse(path, `folders nest deeper than the limit of ${LIMITS.nesting}.`, 'Remove the link that loops.')
+    }
+    if (this.kind(path) === 'folder') {
+      const entries = readdirSync(`${this.source.dir}/${path}`, { withFileTypes: true })
+      this.names += entries.length
+      if (this.names > LIMITS.kitFiles) {
+        throw this.refuse('', `it has more than the limit of ${LIMITS.kitFiles} files.`, 'Split the kit.')
+      }
+      for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+        const kind = LITTER.has(entry.name) ? undefined : this.kindOf(entry, path)
+        if (kind) listing.set(entry.name, kind)
+      }
+    }
+    this.listings.set(path, listing)
+    return listing
+  }
+
+  kind(path: string): 'file' | 'folder' | undefined {
+    if (!path) return statSync(this.source.dir, { throwIfNoEntry: false })?.isDirectory() ? 'folder' : undefined
+    const slash = path.lastIndexOf('/')
+    const kind = this.list(path.slice(0, Math.max(slash, 0))).get(path.slice(slash + 1))
+    if (this.strayLinks.has(path)) throw this.strayLink(path)
+    return kind
+  }
+
+  /** The path of the file called `name` in `folder`, in whatever letter case it was saved. */
+  find(folder: string, name: string): string | undefined {
+    const listing = this.list(folder)
+    const lower = name.toLowerCase()
+    const found = listing.has(name) ? name : [...listing.keys()].find((other) => other.toLowerCase() === lower)
+    const path = folder ? `${folder}/${found}` : found
+    return found && path && this.kind(path) === 'file' ? path : undefined
+  }
+
+  file(path: string): KitFile {
+    if (this.kind(path) !== 'file') throw this.refuse(path, 'there is no such file in this kit.', 'Check the path.')
+    const { bytes, mode } = readSized(`${this.source.dir}/${path}`, this.show(path), LIMITS.fileBytes)
+    this.bytes += bytes.length
+    if (this.bytes > LIMITS.kitBytes) {
+      throw this.refuse('', `it is over the size limit of ${LIMITS.kitBytes >> 20} MiB.`, 'Split the kit.')
+    }
+    const file = kitFile(bytes, path, isExecutable(bytes, mode))
+    this.inputs.set(path, file.hash)
+    return file
+  }
+
+  text(path: string): string {
+    return decodeText(this.show(path), this.file(path).bytes)
+  }
+
+  /** Every file below `folder`, by its path from there. */
+  paths(folder: string, prefix = ''): string[] {
+    return [...this.list(folder)].flatMap(([name, kind]) =>
+      kind === 'file' ? prefix + name : this.paths(folder ? `${folder}/${name}` : name, `${prefix}${name}/`),
+    )
+  }
+
+  files(folder: string): KitFiles {
+    const base = folder && `${folder}/`
+    return Object.fromEntries(this.paths(folder).map((path) => [path, this.file(base + path)]))
+  }
+
+  /** Links that leave the kit or loop. They are listed as files, and refused only if something reads them. */
+  private readonly strayLinks = new Set<string>()
+
+  private kindOf(entry: Dirent, folder: string): 'file' | 'folder' | undefined {
+    if (!entry.isSymbolicLink()) return entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : undefined
+    const path = folder ? `${folder}/${entry.name}` : entry.name
+    try {
+      const target = realpathSync.native(`${this.source.dir}/${path}`)
+      const loops = isInside(target, realpathSync.native(`${this.source.dir}/${folder}`))
+      const stats = statSync(target)
+      if (isInside(realpathSync.native(this.source.boundary), target) && !loops) {
+        return stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : undefined
+      }
+    } catch {
+      // A dead link is as unusable as one that leaves the kit.
+    }
+    this.strayLinks.add(path)
+    return 'file'
+  }
+
+  private strayLink(path: string): Refusal {
+    return this.refuse(path, 'this link leads outside the kit, nowhere or in a loop.', 'Replace it with a copy.')
+  }
+
+  private refuse(path: string, message: string, next: string): Refusal {
+    return new Refusal({ file: this.show(path), message, next })
+  }
+}

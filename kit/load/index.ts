@@ -1,0 +1,119 @@
+// The one loader: follows `extends` from a kit, and merges what it finds.
+import { existsSync, realpathSync } from 'node:fs'
+import { type Problem, Refusal } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
+import type { Kit, Source } from '../model.ts'
+import { suggest } from '../nearest.ts'
+import { listOf } from '../text.ts'
+import { Findings } from './findings.ts'
+import { KitFolder } from './folder.ts'
+import { type Layer, readLayer } from './layer.ts'
+import { mergeLayers, type Stacked } from './merge.ts'
+import { skillName } from './skill.ts'
+
+export interface LoadOptions {
+  agentIds: readonly string[]
+  /** The folder for an entry of `parent`'s `extends`. Undefined leaves it out, for a check that must not fetch. */
+  resolve(spec: string, parent: Source): Source | undefined
+  /** Reads a source that has no `kit.yaml`. With `picked`, it may leave out all other skills. */
+  readForeign(folder: KitFolder, findings: Findings, picked?: string[]): Layer
+  /** The first kit's `kit.yaml`, where it is not (yet) the one on disk. */
+  manifest?: string
+}
+
+export interface Loaded {
+  kit: Kit
+  warnings: Problem[]
+  /** Each source's folder, which knows the files that were read from it. */
+  folders: Map<Source, KitFolder>
+}
+
+function onlySkills(layer: Layer, picked: string[]): Layer {
+  const names = layer.skills.map(({ name }) => name)
+  const wanted = picked.map(skillName)
+  const unknown = wanted.filter((name) => !names.includes(name))
+  if (unknown.length > 0) {
+    const { label } = layer.folder.source
+    throw new Refusal(unknown.map((name) => ({ message: `${label} has no skill "${name}".`, next: suggest(name, names) })))
+  }
+  const skills = layer.skills.filter(({ name }) => wanted.includes(name))
+  return { ...layer, manifest: {}, skills, hooks: [], rules: [], mcp: [], subagents: [], commands: [] }
+}
+
+function checkTargets({ manifest, place }: Layer, findings: Findings): void {
+  const targets = listOf(manifest.agents) ?? []
+  const ids = targets.map((target) => target.split('@')[0] ?? '')
+  findings.checkAgents(ids, (index) => place('agents', index))
+  targets.forEach((target, index) => {
+    if (!/^[^@]*(@\d+(\.\d+){0,2})?$/.test(target)) {
+      findings.refuse(place('agents', index), `"${target}" has no valid version.`, `Write it like ${ids[index]}@1.2.`)
+    } else if (ids.indexOf(ids[index] ?? '') < index) {
+      findings.refuse(place('agents', index), `${ids[index]} is listed twice.`, 'Keep the oldest version to serve.')
+    }
+  })
+}
+
+export function loadKit(root: Source, options: LoadOptions): Loaded {
+  const findings = new Findings(options.agentIds)
+  const folders = new Map<Source, KitFolder>()
+  const loaded = new Map<string, Stacked>()
+  let complete = true
+
+  function read(source: Source, picked?: string[]): Layer {
+    const folder = new KitFolder(source)
+    folders.set(source, folder)
+    if (source === root && options.manifest !== undefined) return readLayer(folder, options.manifest, findings)
+    const path = folder.find('', 'kit.yaml')
+    const misnamed = path ? undefined : folder.find('', 'kit.yml')
+    if (misnamed) throw new Refusal({ file: folder.show(misnamed), message: 'kit does not read this name.', next: 'Rename it to kit.yaml.' })
+    if (path) {
+      const layer = readLayer(folder, folder.text(path), findings)
+      return picked ? onlySkills(layer, picked) : layer
+    }
+    const layer = options.readForeign(folder, findings, picked)
+    return picked ? onlySkills(layer, layer.skills.length === picked.length ? layer.skills.map(({ name }) => name) : picked) : layer
+  }
+
+  function visit(source: Source, trail: { dir: string; label: string }[], picked?: string[]): Stacked {
+    const dir = existsSync(source.dir) ? realpathSync.native(source.dir) : source.dir
+    const way = [...trail, { dir, label: source.label }]
+    const shown = way.map(({ label }) => label).join(' -> ')
+    if (trail.some((step) => step.dir === dir)) {
+      throw new Refusal({ message: `these kits extend each other in a cycle: ${shown}.`, next: 'Remove one of the steps.' })
+    }
+    if (trail.length > LIMITS.extendsDepth) {
+      throw new Refusal({ message: `\`extends\` is deeper than the limit of ${LIMITS.extendsDepth}.`, next: 'Flatten it.' })
+    }
+    const key = `${dir}\n${picked}`
+    const known = loaded.get(key)
+    if (known) return known
+
+    const layer = read(source, picked)
+    const closure = new Set([layer])
+    const given = layer.manifest.extends ?? []
+    ;(Array.isArray(given) ? given : [given]).forEach((entry, index) => {
+      const { source: spec, skills } = typeof entry === 'string' ? { source: entry, skills: undefined } : entry
+      const parent = findings.attempt(
+        () => {
+          const found = options.resolve(spec, source)
+          return found && visit(found, way, listOf(skills))
+        },
+        () => layer.place('extends', index),
+      )
+      if (!parent) complete = false
+      for (const inherited of parent?.closure ?? []) closure.add(inherited)
+    })
+    if (layer.flawed('extends')) complete = false
+    loaded.set(key, { layer, closure })
+    return { layer, closure }
+  }
+
+  const top = findings.attempt(() => visit(root, []))
+  if (top) checkTargets(top.layer, findings)
+  const kit = mergeLayers([...loaded.values()], findings, complete)
+  if (findings.problems.length > 0) {
+    const order = (a: Problem, b: Problem): number => (a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : `${a.file}` < `${b.file}` ? -1 : 1)
+    throw new Refusal(findings.problems.sort(order))
+  }
+  return { kit, warnings: findings.warnings, folders }
+}

@@ -1,0 +1,58 @@
+import { posix } from 'node:path'
+import type { Skill } from '../model.ts'
+import { decodeText, kitFile } from '../text.ts'
+import type { Findings } from './findings.ts'
+import type { KitFolder } from './folder.ts'
+import { readFrontmatter, withFrontmatter } from './frontmatter.ts'
+import { agentsIn, firstLine } from './prompts.ts'
+
+/** The Agent Skills format's limit. */
+const DESCRIPTION_LIMIT = 1024
+
+export function skillName(text: string): string {
+  const slug = text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')
+  return slug.slice(0, 64).replace(/^-|-$/g, '') || 'skill'
+}
+
+/**
+ * The skill whose instructions are at `path`. Frontmatter that would make some agent drop the skill, or name it
+ * differently from the others, is repaired in the installed copy.
+ */
+export function readSkill(folder: KitFolder, path: string, from: string, findings: Findings): Skill {
+  const file = folder.show(path)
+  const dir = path.slice(0, Math.max(path.lastIndexOf('/'), 0))
+  const saved = posix.basename(path)
+  const { [saved]: main = folder.file(path), ...others } = folder.files(dir)
+  const text = decodeText(file, main.bytes)
+  const { data, body, flaw } = readFrontmatter(file, text)
+  const name = skillName(posix.basename(dir) || `${data.name ?? posix.basename(folder.source.dir)}`)
+  const written = typeof data.description === 'string' ? data.description.trim() : ''
+  const whole = written || firstLine(body) || name
+  const description = whole.length > DESCRIPTION_LIMIT ? `${whole.slice(0, DESCRIPTION_LIMIT - 3).toWellFormed()}...` : whole
+
+  let repaired = !text.startsWith('---\n')
+  const repair = (key: string, message: string, line?: number): void => {
+    const keyLine = text.split('\n').findIndex((candidate) => candidate.startsWith(`${key}:`)) + 1
+    findings.warn({ file, line: line ?? (keyLine || 1) }, `skill ${name}: ${message}`)
+    repaired = true
+  }
+  if (flaw) repair('', 'its frontmatter is not valid YAML; the installed copy has it quoted.', flaw.line)
+  if (data.name === undefined) repaired = true
+  else if (data.name !== name) repair('name', `its name differs from its folder; the installed copy is named ${name}.`)
+  if (!written) repair('description', 'it has no description; the installed copy uses its first line.')
+  if (description !== whole) {
+    repair('description', 'its description is over 1,024 characters; the installed copy has all of it in the body.')
+  }
+
+  const instructions = description === whole ? body : `${whole}\n\n${body}`
+  const content = repaired ? withFrontmatter({ ...data, name, description }, instructions) : text
+  const unchanged = !repaired && main.bytes[0] === 0x2d
+  return {
+    name,
+    from,
+    description,
+    agents: folder.find('', 'kit.yaml') || folder.source.origin === 'project' ? agentsIn(data, file, findings) : undefined,
+    personOnly: `${data['disable-model-invocation']}` === 'true' || undefined,
+    files: { 'SKILL.md': unchanged ? main : kitFile(content), ...others },
+  }
+}

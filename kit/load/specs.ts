@@ -1,0 +1,63 @@
+// The `hooks` and `mcp` entries of a valid manifest, in the form the rest of the program uses.
+import type { Hook, Server } from '../model.ts'
+import type { HookSpec, ServerSpec } from '../schema.ts'
+import { findSecret } from '../secrets.ts'
+import { listOf, mapValues } from '../text.ts'
+import type { Findings, Place } from './findings.ts'
+
+type Locate = (...at: (string | number)[]) => Place
+export type HookSettings = Partial<Omit<Hook, 'name' | 'from' | 'required'>>
+
+const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000 }
+
+function milliseconds(timeout: string | number): number {
+  const unit = UNITS[/[a-z]*$/.exec(`${timeout}`)?.[0] || 's'] ?? 1000
+  return Math.max(1, Math.round(Number.parseFloat(`${timeout}`) * unit))
+}
+
+/** Agents' files and the lock are committed, so a key in them is a leak. */
+function refuseSecret(spec: object, place: Locate, findings: Findings): void {
+  for (const [key, value] of Object.entries(spec)) {
+    const kind = findSecret(JSON.stringify(value))
+    if (kind) findings.refuse(place(key), `"${key}" holds a live-looking ${kind}.`, 'Refer to a variable: "${NAME}".')
+  }
+}
+
+/** Only the keys that the spec sets, so that it can be laid over an inherited handler. */
+export function hookSettings(spec: HookSpec, place: Locate, findings: Findings): HookSettings {
+  const { on, tools, paths, agents, timeout, ...plain } = spec
+  findings.checkAgents(listOf(agents), (index) => place('agents', index))
+  if (typeof spec.mode === 'object') findings.checkAgents(Object.keys(spec.mode), () => place('mode'))
+  refuseSecret(spec, place, findings)
+  return {
+    ...(plain as HookSettings),
+    ...(on && { on: [...new Set(listOf(on))] }),
+    ...(tools && { tools: listOf(tools) }),
+    ...(paths && { paths: listOf(paths) }),
+    ...(agents && { agents: listOf(agents) }),
+    ...(timeout && { timeout: milliseconds(timeout) }),
+  }
+}
+
+export function serverSettings(spec: ServerSpec, place: Locate, findings: Findings): Omit<Server, 'name' | 'from'> {
+  const { command, args, env, url, headers, approval, agents } = spec
+  findings.checkAgents(listOf(agents), (index) => place('agents', index))
+  refuseSecret(spec, place, findings)
+  if (/^\w+:\/\/[^/@]*:(?!\$\{)[^/@]+@/.test(url ?? '')) {
+    findings.refuse(place('url'), 'this URL holds a password.', 'Send it in `headers`, as a "${NAME}" reference.')
+  }
+  const misplaced = (url ? (['command', 'args', 'env'] as const) : (['headers'] as const)).find((key) => spec[key])
+  if (misplaced || !(command ?? url)) {
+    const message = 'a server has either `command` (with `args` and `env`) or `url` (with `headers`).'
+    findings.refuse(misplaced ? place(misplaced) : place(), message, 'Give it one of the two.')
+  }
+  return {
+    command,
+    args: args?.map(String),
+    env: env && mapValues(env, String),
+    url,
+    headers: headers && mapValues(headers, String),
+    approval,
+    agents: listOf(agents),
+  }
+}

@@ -1,0 +1,131 @@
+// A kit once it is loaded: every layer of `extends` merged into one list per part.
+import type { EventName, ToolKind } from './event.ts'
+
+export const PARTS = ['hooks', 'skills', 'rules', 'mcp', 'subagents', 'commands'] as const
+export type Part = (typeof PARTS)[number]
+
+export interface KitFile {
+  bytes: Buffer
+  hash: string
+  executable?: boolean
+}
+export type KitFiles = Record<string, KitFile>
+
+/** A folder that a kit is read from. */
+export interface Source {
+  /** How messages and the lock name it: `default`, a remote source as written, or a path from the project. */
+  label: string
+  dir: string
+  /** Nothing outside this folder is read. */
+  boundary: string
+  /** `project` is the project's own `.kit/`; `built-in` is the default kit, whose handlers are already compiled. */
+  origin: 'project' | 'local' | 'remote' | 'built-in'
+}
+
+export interface Item {
+  name: string
+  /** The kit it came from. */
+  from: string
+  /** The agents that get it. Undefined for all. */
+  agents?: string[]
+  /** The kit that requires it. */
+  required?: string
+}
+
+export type Mode = 'deny' | 'warn'
+
+export interface Hook extends Item {
+  description?: string
+  on: EventName[]
+  tools?: ToolKind[]
+  paths?: string[]
+  /** Milliseconds. */
+  timeout?: number
+  blocks?: boolean
+  mode?: Mode | Record<string, Mode>
+  options?: Record<string, unknown>
+  run?: string
+}
+
+export interface LoadedHook extends Hook {
+  source: Source
+  /** The handler's code, from the kit's folder. Undefined with `run`. */
+  file?: string
+}
+
+export interface SkillListing {
+  name: string
+  description: string
+  /** Only a person may call it. */
+  personOnly?: boolean
+}
+
+export interface Skill extends Item, SkillListing {
+  files: KitFiles
+}
+
+export interface Rule extends Item {
+  text: string
+  paths?: string[]
+}
+
+export type Approval = 'auto' | 'prompt' | 'writes' | 'approve'
+
+/** Has either `command` or `url`. Its strings may hold `${VAR}` references. */
+export interface Server extends Item {
+  command?: string
+  args?: string[]
+  env?: Record<string, string>
+  url?: string
+  headers?: Record<string, string>
+  approval?: Approval
+}
+
+export interface Subagent extends Item {
+  description: string
+  prompt: string
+  readonly?: boolean
+}
+
+/** `$ARGUMENTS` in the prompt stands for what the person types after the name. */
+export interface Command extends Item {
+  description: string
+  prompt: string
+  argumentHint?: string
+}
+
+export interface Parts {
+  hooks: LoadedHook[]
+  skills: Skill[]
+  rules: Rule[]
+  mcp: Server[]
+  subagents: Subagent[]
+  commands: Command[]
+}
+
+export interface Policy {
+  /** Agent ids, each perhaps with `@` and the oldest version to serve. */
+  agents: string[]
+  skillBudget: number
+  /** Items, perhaps with `@agent`, whose gaps `audit --strict` lets pass. */
+  accept: string[]
+  /** Items that some kit turned off. */
+  disabled: string[]
+  /** The label of every source that took part. */
+  layers: string[]
+}
+
+export interface Kit extends Parts, Policy {
+  name: string
+}
+
+export const DEFAULT_SKILL_BUDGET = 8000
+export const DEFAULT_TIMEOUT = 10_000
+
+export function reaches(item: Item, agent: string): boolean {
+  return item.agents?.includes(agent) ?? true
+}
+
+export function modeFor({ mode }: Hook, agent: string): Mode {
+  return (typeof mode === 'object' ? mode[agent] : mode) ?? 'deny'
+}

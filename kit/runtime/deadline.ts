@@ -1,0 +1,72 @@
+import { Script } from 'node:vm'
+
+export class Timeout extends Error {
+  constructor(milliseconds: number) {
+    super(`it did not answer within ${milliseconds} ms`)
+  }
+}
+
+const WORK = Symbol.for('kit.work')
+let runner: Script | undefined
+let currentEnd = 0
+
+/** Milliseconds until the running handler is stopped. */
+export function timeLeft(): number {
+  return Math.max(1, currentEnd - Date.now())
+}
+
+/** Only a script run by `vm` can be stopped in the middle of synchronous code. */
+function interruptibly<T>(work: () => T, milliseconds: number): T {
+  Reflect.set(globalThis, WORK, work)
+  runner ??= new Script("globalThis[Symbol.for('kit.work')]()")
+  try {
+    return runner.runInThisContext({ timeout: milliseconds, displayErrors: false })
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new Timeout(milliseconds) : error
+  }
+}
+
+// Code that spins after an `await` is out of reach of `vm` and of timers. A second thread can end it, through the
+// inspector. It does so only if the main thread has not ticked the shared cell, as it does when it is responsive.
+const WATCHDOG = `
+const { cell, end } = require('node:worker_threads').workerData
+if (Atomics.wait(cell, 0, 0, Math.max(end - Date.now(), 0) + 50) === 'timed-out') {
+  const session = new (require('node:inspector').Session)()
+  session.connectToMainThread()
+  session.post('Runtime.terminateExecution', () => session.disconnect())
+  setTimeout(() => {}, 1000)
+}`
+
+/** Returns the function that calls it off. */
+function startWatchdog(end: number): () => void {
+  const cell = new Int32Array(new SharedArrayBuffer(4))
+  const { Worker } = require('node:worker_threads') as typeof import('node:worker_threads')
+  new Worker(WATCHDOG, { eval: true, execArgv: [], workerData: { cell, end } }).on('error', () => {}).unref()
+  return () => {
+    Atomics.store(cell, 0, 1)
+    Atomics.notify(cell, 0)
+  }
+}
+
+/** `watch` also guards against spinning after an `await`. It costs a thread, and only a process of our own may use it. */
+export async function withDeadline<T>(work: () => T | Promise<T>, milliseconds: number, watch: boolean): Promise<T> {
+  if (milliseconds < 1) throw new Error("the handlers before it used up the agent's time limit")
+  const end = Date.now() + milliseconds
+  currentEnd = end
+  const result = interruptibly(work, milliseconds)
+  if (typeof (result as Promise<T> | undefined)?.then !== 'function') return result
+
+  const callOff = watch ? startWatchdog(end) : undefined
+  let timer: NodeJS.Timeout | undefined
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Timeout(milliseconds)), end - Date.now())
+  })
+  try {
+    const value = await Promise.race([result, late])
+    if (Date.now() > end) throw new Timeout(milliseconds)
+    return value
+  } finally {
+    clearTimeout(timer)
+    callOff?.()
+  }
+}

@@ -1,0 +1,138 @@
+// Runs a kit's handlers on one decoded call.
+import type { Event, EventName, Handler, Store, Tool, Verdict } from '../event.ts'
+import { absolutePath } from '../paths.ts'
+import { redactSecrets } from '../secrets.ts'
+import type { ShellScript } from '../shell/types.ts'
+import { Conversation, MARK } from './conversation.ts'
+import { withDeadline } from './deadline.ts'
+import type { AgentPlan, Call, HandlerPlan, RuntimePlan } from './protocol.ts'
+import { lacking, patchInShell, wantsTool } from './select.ts'
+import { projectState, safeName, stateRoot } from './state.ts'
+import { folderStore, pruneSessions } from './store.ts'
+import { standingSkips } from './switches.ts'
+import { checked, combined, settled } from './verdicts.ts'
+
+export interface Runtime {
+  project: string
+  agent: string
+  plan: RuntimePlan
+  /** The process is ours alone, and not the agent's. */
+  ownProcess: boolean
+  handler(plan: HandlerPlan): Handler
+  readShell(command: string, cwd: string): ShellScript
+}
+
+/** Kept in the project's store for `kit doctor`. */
+export interface Failure {
+  time: number
+  agent: string
+  handler: string
+  event: EventName
+  message: string
+}
+export const FAILURES = 'kit-failures'
+
+/** Left of the agent's time limit for sending the answer. */
+const margin = (limit: number): number => Math.min(400, limit / 4)
+
+function attendance({ attended }: Call): boolean | undefined {
+  const { KIT_ATTENDED, CI } = process.env
+  if (KIT_ATTENDED === '1' || KIT_ATTENDED === '0') return KIT_ATTENDED === '1'
+  return CI && CI !== 'false' && CI !== '0' ? false : attended
+}
+
+/** Runs one step of the dispatcher's own bookkeeping. A state folder that cannot be written must not stop the guards. */
+function tolerating<T>(verdicts: Verdict[], step: () => T): T | undefined {
+  try {
+    return step()
+  } catch (error) {
+    verdicts.push({ warn: `${MARK}cannot keep state under ${stateRoot()}: ${(error as Error).message}` })
+    return undefined
+  }
+}
+
+function failed(error: unknown, handler: HandlerPlan, call: Call, agent: string, store: Store): Verdict {
+  const message = redactSecrets(`${(error as Error | undefined)?.message ?? error}`.slice(0, 500))
+  const failure: Failure = { time: Date.now(), agent, handler: handler.name, event: call.type, message }
+  tolerating([], () => store.update<Failure[]>(FAILURES, (earlier = []) => [...earlier.slice(-19), failure]))
+  const closes = handler.blocks && (call.type === 'PreToolUse' || call.type === 'PermissionRequest')
+  return closes ? { deny: `it failed, so the call cannot be checked: ${message}` } : { warn: `it failed: ${message}` }
+}
+
+function briefing({ advise, rules }: AgentPlan, call: Call, active: HandlerPlan[], attended: boolean | undefined): Verdict[] {
+  if (call.type === 'UserPromptSubmit') {
+    const nobody = attended === false ? ' (No person is present: where this calls for one, state your assumptions.)' : ''
+    const advised = active.filter(({ name, description }) => description && advise.includes(name))
+    return advised.map(({ name, description }) => ({ context: `${MARK}${name}: ${description}${nobody}` }))
+  }
+  const starts = call.type === 'SubagentStart' || (call.type === 'SessionStart' && call.source !== 'resume')
+  return starts ? [{ context: rules }] : []
+}
+
+/** `started` is when the agent's clock began to run. Never throws for a handler's fault. */
+export async function dispatch(call: Call, runtime: Runtime, started: number): Promise<Verdict> {
+  const { project, agent, plan } = runtime
+  const agentPlan = plan.agents[agent] ?? { events: {}, warn: [], advise: [] }
+  const powers = agentPlan.events[call.type] ?? {}
+  const state = projectState(project)
+  const store = { session: folderStore(`${state}/sessions/${safeName(call.session)}`), project: folderStore(`${state}/store`) }
+  const conversation = new Conversation(store.session)
+  const verdicts: Verdict[] = []
+
+  if (call.type === 'UserPromptSubmit') {
+    if (!conversation.isTyped(call.prompt)) return {}
+    call.lastMessage ??= conversation.memory.lastMessage
+    verdicts.push(tolerating(verdicts, () => conversation.notePrompt(call.prompt, plan.handlers)) ?? {})
+  }
+  if (call.type === 'Stop') tolerating(verdicts, () => conversation.noteStop(call))
+  if (call.type === 'SessionStart') tolerating(verdicts, () => pruneSessions(`${state}/sessions`))
+
+  const { names: skipped, flaw } = standingSkips(project)
+  if (flaw && call.type === 'UserPromptSubmit') verdicts.push({ warn: MARK + flaw })
+  skipped.push(...(conversation.memory.skip ?? []))
+  const active = plan.handlers.filter(({ name, required, agents }) => (required || !skipped.includes(name)) && (agents?.includes(agent) ?? true))
+  const attended = attendance(call)
+  verdicts.push(...briefing(agentPlan, call, active, attended))
+
+  const listening = active.filter(({ on }) => on.includes(call.type))
+  const tools: (Tool | undefined)[] = 'tool' in call ? [call.tool] : [undefined]
+  const patch = 'tool' in call && listening.length > 0 && patchInShell(call.tool, call.cwd, runtime.readShell)
+  if (patch) tools.push(patch)
+  const { continued: _continued, scheduled: _scheduled, ...happening } = call
+  const hookFiles = [stateRoot(), ...plan.hookFiles.map((file) => absolutePath(project, file))]
+  const end = powers.limit ? started + powers.limit - margin(powers.limit) : Number.POSITIVE_INFINITY
+
+  for (const handler of listening) {
+    const setting = { type: call.type, powers, attended, warnOnly: agentPlan.warn.includes(handler.name) }
+    for (const tool of tools) {
+      if (tool && !wantsTool(handler, tool, project)) continue
+      const timeout = Math.floor(Math.min(handler.timeout, end - Date.now()))
+      const options = handler.options ?? {}
+      const event = { ...happening, ...(tool && { tool }), agent, project, attended, options, store, hookFiles, timeout } as Event
+      let verdict: Verdict
+      try {
+        const lack = tool && lacking(tool)
+        if (lack) throw new Error(`the payload of ${tool.name} has no ${lack}`)
+        verdict = checked(await withDeadline(() => runtime.handler(handler)(event), timeout, runtime.ownProcess && !handler.run))
+      } catch (error) {
+        verdict = failed(error, handler, call, agent, store.project)
+      }
+      verdicts.push(settled(verdict, handler, setting))
+    }
+  }
+
+  const stopping = call.type === 'Stop' || call.type === 'SubagentStop'
+  if (stopping && verdicts.some(({ deny }) => deny) && !tolerating(verdicts, () => conversation.mayContinue(call))) {
+    for (const verdict of verdicts) delete verdict.deny
+  }
+  if (powers.context && !call.subagent) {
+    verdicts.unshift(...(tolerating(verdicts, () => conversation.release()) ?? []).map((context) => ({ context })))
+  }
+  const verdict = combined(verdicts)
+  if (powers.context || !verdict.context) return verdict
+  const { context, ...rest } = verdict
+  if (rest.deny) return { ...rest, deny: `${rest.deny}\n\n${context}` }
+  // A subagent's context must not reach the main agent, and nothing follows the end.
+  if (!call.subagent && call.type !== 'SessionEnd' && call.type !== 'StatusLine') tolerating([], () => conversation.hold(context))
+  return rest
+}

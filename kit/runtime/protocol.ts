@@ -1,0 +1,61 @@
+// What the installer, the dispatcher and an agent's codec hand to one another.
+import type { EventName, Happening, ToolKind } from '../event.ts'
+
+/** An agent's payload, decoded. */
+export type Call = Happening & {
+  session: string
+  cwd: string
+  raw: unknown
+  subagent?: string
+  /** What the agent itself says about a person being there. */
+  attended?: boolean
+  /** On a stop: the agent says that a hook has already continued this turn. */
+  continued?: boolean
+  /** On a stop: texts that the agent will later submit as if a person had typed them. */
+  scheduled?: string[]
+}
+
+/** What an agent honours in the answer to one event. */
+export interface Powers {
+  deny?: boolean
+  ask?: boolean
+  /** Without this, context waits for the next event that can carry it. */
+  context?: boolean
+  /** Milliseconds until the agent gives up on the hook and goes on without it. */
+  limit?: number
+}
+
+export interface HandlerPlan {
+  name: string
+  description?: string
+  on: EventName[]
+  tools?: ToolKind[]
+  /** Sources of regular expressions over paths from the project root. */
+  paths?: { include: string[]; exclude: string[] }
+  timeout: number
+  blocks?: boolean
+  required?: boolean
+  options?: Record<string, unknown>
+  agents?: string[]
+  run?: string
+}
+
+export interface AgentPlan {
+  events: Partial<Record<EventName, Powers>>
+  /** Handlers whose denials become warnings. */
+  warn: string[]
+  /** Handlers whose description goes to the model with each prompt. */
+  advise: string[]
+  /** Rules that are meant for this agent but not for all, and so cannot stand in a shared file. */
+  rules?: string
+  /** Other agents that run this one's registration, and how to tell their calls. */
+  guests?: { id: string; env: string; field?: string; served: boolean }[]
+}
+
+/** `.kit/runtime/manifest.json`. */
+export interface RuntimePlan {
+  handlers: HandlerPlan[]
+  agents: Record<string, AgentPlan>
+  /** From the project root, or from `~/`. */
+  hookFiles: string[]
+}

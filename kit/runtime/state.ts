@@ -1,0 +1,26 @@
+import { basename, join } from 'node:path'
+import { homeFolder } from '../paths.ts'
+
+export function stateRoot(): string {
+  return join(process.env.XDG_STATE_HOME || join(homeFolder(), '.local', 'state'), 'kit')
+}
+
+/** Two 32-bit FNV-1a sums with different primes. Loading `node:crypto` would cost a hook call more than all its work. */
+export function shortHash(text: string): string {
+  let [low, high] = [0x811c9dc5, 0x811c9dc5]
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193)
+    high = Math.imul(high ^ text.charCodeAt(index), 0x5bd1e995)
+  }
+  return (low >>> 0).toString(36) + (high >>> 0).toString(36)
+}
+
+/** Any text as one file name. */
+export function safeName(text: string): string {
+  return /^[a-z\d][a-z\d_-]{0,63}$/.test(text) ? text : `${text.slice(-40).replace(/[^\w-]/g, '_')}.${shortHash(text)}`
+}
+
+/** Where this machine keeps all it knows about one work tree. `project` is a real path. */
+export function projectState(project: string): string {
+  return join(stateRoot(), 'projects', `${basename(project).slice(0, 40).replace(/[^\w-]/g, '_')}-${shortHash(project)}`)
+}

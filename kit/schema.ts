@@ -1,0 +1,85 @@
+// The format of `kit.yaml`. The build turns it into a validator and into the JSON Schema for editors.
+import type { FromSchema } from 'json-schema-to-ts'
+import { EVENTS, TOOL_KINDS } from './event.ts'
+
+const oneOrMore = <const S>(item: S, description: string) =>
+  ({ description, anyOf: [item, { type: 'array', items: item }] }) as const
+
+const text = { type: 'string', minLength: 1 } as const
+const scalar = { type: ['string', 'number', 'boolean'] } as const
+const variables = { type: 'object', additionalProperties: scalar } as const
+const mode = { type: 'string', enum: ['deny', 'warn'] } as const
+const agents = oneOrMore(text, 'The agents that get it. All by default.')
+
+const hook = {
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    description: { ...text, description: 'What it enforces. The model is given this where it cannot be denied.' },
+    on: oneOrMore({ type: 'string', enum: EVENTS }, 'Its events, the essential one first.'),
+    tools: oneOrMore({ type: 'string', enum: TOOL_KINDS }, 'The kinds of tool it sees. All by default.'),
+    paths: oneOrMore(text, 'Globs from the project root. It sees only calls that touch a match.'),
+    timeout: {
+      description: 'a time such as 500ms, 2s or 1m',
+      type: ['string', 'number'],
+      pattern: '^\\d+(\\.\\d+)? ?(ms|s|m)$',
+      exclusiveMinimum: 0,
+    },
+    blocks: { type: 'boolean', description: 'It may deny, and its failure before a tool denies the call.' },
+    run: { ...text, description: 'A command that speaks the JSON hook protocol, in place of hooks/<name>.ts.' },
+    mode: {
+      description: '`warn` turns its denials into warnings, for all agents or by agent.',
+      anyOf: [mode, { type: 'object', additionalProperties: mode }],
+    },
+    agents,
+    options: { type: 'object', description: 'Handed to the handler.' },
+  },
+} as const
+
+const server = {
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    type: { type: 'string', enum: ['stdio', 'http'] },
+    command: text,
+    args: { type: 'array', items: scalar },
+    env: variables,
+    url: text,
+    headers: variables,
+    approval: { type: 'string', enum: ['auto', 'prompt', 'writes', 'approve'] },
+    agents,
+  },
+} as const
+
+const picked = {
+  type: 'object',
+  additionalProperties: false,
+  required: ['source'],
+  properties: { source: text, skills: oneOrMore(text, 'Take only these skills, and nothing else, from the source.') },
+} as const
+
+export const kitSchema = {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: 'kit.yaml',
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    name: text,
+    description: text,
+    extends: {
+      description: 'Kits to build on: default, a folder, github:org/repo#ref, a git URL or npm:package.',
+      anyOf: [text, { type: 'array', items: { anyOf: [text, picked] } }],
+    },
+    agents: oneOrMore(text, 'In a project: the agents to serve. `id@version` names the oldest version.'),
+    disable: oneOrMore(text, 'Inherited items to drop, such as skills/write-docs.'),
+    required: oneOrMore(text, 'Items that kits further down cannot disable, replace or adjust.'),
+    accept: oneOrMore(text, 'Gaps that `audit --strict` lets pass: an item, or item@agent.'),
+    skillBudget: { type: 'integer', minimum: 0, description: 'Characters of skill names and descriptions.' },
+    hooks: { type: 'object', additionalProperties: hook },
+    mcp: { type: 'object', additionalProperties: server },
+  },
+} as const
+
+export type Manifest = FromSchema<typeof kitSchema>
+export type HookSpec = FromSchema<typeof hook>
+export type ServerSpec = FromSchema<typeof server>

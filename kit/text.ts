@@ -1,0 +1,40 @@
+import { isUtf8 } from 'node:buffer'
+import { hash } from 'node:crypto'
+import { Refusal } from './errors.ts'
+import type { KitFile } from './model.ts'
+
+/** Text without its BOM and with LF line endings. */
+export function decodeText(file: string, bytes: Buffer): string {
+  if (!isUtf8(bytes) || bytes.includes(0)) throw notUtf8(file)
+  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n')
+}
+
+export function notUtf8(file: string): Refusal {
+  return new Refusal({ file, line: 1, message: 'this file is not UTF-8 text.', next: 'Save it as UTF-8.' })
+}
+
+function withLf(bytes: Buffer): Buffer {
+  if (!bytes.includes(13) || bytes.includes(0)) return bytes
+  return Buffer.from(bytes.toString('latin1').replace(/\r+\n/g, '\n'), 'latin1')
+}
+
+/** Ignores line endings in text, so that a CRLF checkout hashes like any other. Binaries are hashed as they are. */
+export function hashOf(content: Buffer | string): string {
+  return hash('sha256', typeof content === 'string' ? content : withLf(content), 'hex').slice(0, 32)
+}
+
+/** A file as we write it. UTF-8 text gets LF endings, but for batch files, which `cmd` misreads without CRLF. */
+export function kitFile(content: Buffer | string, name = '', executable = false): KitFile {
+  const given = typeof content === 'string' ? Buffer.from(content) : content
+  const lf = withLf(given)
+  const bytes = lf === given || (isUtf8(given) && !/\.(bat|cmd)$/i.test(name)) ? lf : given
+  return { bytes, hash: hashOf(bytes), ...(executable && { executable }) }
+}
+
+export function listOf<T>(value: T | readonly T[] | undefined): T[] | undefined {
+  return value === undefined ? undefined : ([value].flat() as T[])
+}
+
+export function mapValues<A, B>(record: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]))
+}
