@@ -9,10 +9,16 @@ export class Timeout extends Error {
 const WORK = Symbol.for('kit.work')
 let runner: Script | undefined
 let currentEnd = 0
+let failCurrent: ((error: unknown) => void) | undefined
 
 /** Milliseconds until the running handler is stopped. */
 export function timeLeft(): number {
   return Math.max(1, currentEnd - Date.now())
+}
+
+/** Fails the handler that is being awaited, for an error that its code threw outside its own promise. */
+export function interrupt(error: unknown): void {
+  failCurrent?.(error)
 }
 
 /** Only a script run by `vm` can be stopped in the middle of synchronous code. */
@@ -59,6 +65,7 @@ export async function withDeadline<T>(work: () => T | Promise<T>, milliseconds: 
   const callOff = watch ? startWatchdog(end) : undefined
   let timer: NodeJS.Timeout | undefined
   const late = new Promise<never>((_, reject) => {
+    failCurrent = reject
     timer = setTimeout(() => reject(new Timeout(milliseconds)), end - Date.now())
   })
   try {

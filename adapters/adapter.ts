@@ -1,0 +1,157 @@
+// All that the installer may know about an agent. Facts are data, translations are pure, and nothing here writes.
+import type { EventName, ToolKind, Verdict } from '../kit/event.ts'
+import type { Command, KitFiles, Rule, Server, SkillListing, Subagent } from '../kit/model.ts'
+import type { Powers } from '../kit/runtime/protocol.ts'
+import type { Driver } from './driver.ts'
+import type { Entry } from './entries.ts'
+
+/** Read-only access to a project's files, by paths from its root. */
+export interface ProjectFiles {
+  exists(path: string): boolean
+  text(path: string): string | undefined
+  /** A JSON or TOML file's values. Undefined if it is absent or cannot be parsed. */
+  data(path: string): Record<string, unknown> | undefined
+  /** The names in a folder, sorted. */
+  list(folder: string): string[]
+  /** Whether two paths lead to one file. */
+  same(a: string, b: string): boolean
+  /** A Markdown file's text without our block. */
+  usersText(path: string): string
+  /** The line of a value in a JSON or TOML file. */
+  lineOf(path: string, at: (string | number)[]): number | undefined
+}
+
+export interface Layout {
+  project: ProjectFiles
+  /** The oldest version to serve. Undefined for the current one. */
+  version?: string
+  /** The ids of all agents that the project serves. */
+  served: string[]
+}
+
+export interface EventSupport extends Powers {
+  /** The agent's own name for it. */
+  native: string
+  since?: string
+  /** Why every handler on this event is `degraded`. */
+  caveat?: string
+  /** Why a handler that denies on this event is `degraded`. */
+  denyCaveat?: string
+}
+
+export interface ToolSupport {
+  /** The agent's tool names, as regular expressions for whole names. */
+  names: string[]
+  /** The version from which hooks see it. */
+  since?: string
+  /** The agent has no such tool, and does that work with this kind. */
+  via?: ToolKind
+}
+
+/** One hook process or plugin callback, covering all handlers of an event. */
+export interface Registration {
+  event: EventName
+  /** Undefined for every tool, and for events without one. */
+  tools?: ToolKind[]
+  /** Milliseconds, within the event's `limit`. */
+  timeout: number
+}
+
+export interface Lack {
+  status: 'degraded' | 'missing'
+  reason: string
+  remedy: string
+}
+
+export interface Placement {
+  entries: Entry[]
+  /** What the agent cannot take of it. */
+  lack?: Lack
+}
+
+/** Something in the project's files that keeps a whole part of the kit from working. */
+export interface Obstacle extends Lack {
+  part: 'hooks' | 'rules' | 'skills' | 'mcp' | 'subagents' | 'commands'
+  file: string
+  line?: number
+}
+
+export interface Budget {
+  /** What is rationed, such as "skill list". */
+  name: string
+  used: number
+  limit: number
+  unit: 'characters' | 'tokens' | 'bytes'
+  /** What the agent drops at this use. Undefined within the limit. */
+  drops?: string
+}
+
+export interface ListedHook {
+  file: string
+  /** The agent's own name for the event. */
+  event: string
+  command: string
+}
+
+export interface Adapter {
+  id: string
+  name: string
+  /** The newest version that the tests have run. Undefined for an agent known only from its documentation. */
+  tested?: string
+  /** Paths that show that a project uses this agent. */
+  signs: string[]
+  /** What a person must approve before hooks run. `again` is set where a changed or moved hook needs it anew. */
+  trust?: { first: string; again?: string }
+  /** What cannot be helped, and what no hook can see. */
+  notes(layout: Layout): string[]
+
+  events: Partial<Record<EventName, EventSupport>>
+  tools: Partial<Record<ToolKind, ToolSupport>>
+  /** The files and folders that register hooks or turn them off, from the project root or from `~/`. */
+  hookFiles: string[]
+  /** Entries that several events return alike are kept once. */
+  register(registration: Registration, layout: Layout): Entry[]
+  /** Its registrations have a constant timeout, and the dispatcher alone does the timing. */
+  fixedTimeout?: boolean
+  /** It needs the run time even in a kit without handlers, for these events. */
+  ownEvents?(layout: Layout): EventName[]
+  /** An uncommitted file that must repeat our hook registrations. */
+  personalHooks?: string
+  /** It also runs the hooks of the agent `of`. Its calls have this variable, or this payload field. */
+  guest?: { of: string; env: string; field?: string }
+  /** What the agent is sent for a verdict: the hook's output, or what the plugin returns. */
+  encode(verdict: Verdict, event: EventName): unknown
+  /** Characters of context past which the agent cuts it. */
+  contextLimit?: number
+
+  skills: {
+    /** Where ours go. */
+    folder: string
+    /** Every folder of the project that it reads skills from. */
+    reads: string[]
+    /** How a person calls one. */
+    call(name: string): string
+    /** What hides a skill from the model, beyond `disable-model-invocation`. Undefined where nothing can. */
+    personOnly?: KitFiles
+    /** Entries without which the model is not shown the descriptions. */
+    settings?(layout: Layout): Entry[]
+    budget?(skills: SkillListing[], project: ProjectFiles): Budget
+  }
+  rules: {
+    /** What brings `AGENTS.md` to an agent that does not read it. */
+    bridge?(layout: Layout): Entry[]
+    /** Its form of a rule that loads only for some paths. `alsoReads` lists other agents' folders for them. */
+    scoped?: { folder: string; alsoReads?: string[]; place(rule: Rule & { paths: string[] }): Entry }
+    budget?(project: ProjectFiles): Budget
+  }
+  server?(server: Server, layout: Layout): Placement
+  subagent?(subagent: Subagent, layout: Layout): Placement
+  command?(command: Command, layout: Layout): Placement
+
+  obstacles(layout: Layout): Obstacle[]
+  /** Every hook or plugin in the project's files for this agent, ours included. */
+  listHooks(project: ProjectFiles): ListedHook[]
+
+  /** Runs the real agent. Absent for one that cannot be run headless. */
+  driver?(): Promise<{ driver: Driver }>
+}

@@ -1,0 +1,102 @@
+import type { Server } from '../../kit/model.ts'
+import type { Adapter, Placement } from '../adapter.ts'
+import { type Entry, fileEntry } from '../entries.ts'
+import { hookCommand } from '../shared/hook-command.ts'
+import { listedIn, seconds, toolNames } from '../shared/hook-lists.ts'
+import { degraded, describedBeyond, listed, markdownEntry, serverValue } from '../shared/placing.ts'
+import { obstacles, SETTINGS } from './obstacles.ts'
+import { codec, tools } from './runtime.ts'
+
+/** The share of the context window for the skill list that we set. The agent's own 1% leaves project skills no room. */
+const LIST_SHARE = 0.03
+/** A 200,000-token window at three characters a token, the tightest case seen. */
+const WINDOW_CHARACTERS = 600_000
+const BUILT_IN_SKILLS = 6300
+
+function server(definition: Server): Placement {
+  const { name, approval = 'auto' } = definition
+  const entries: Entry[] = [{ kind: 'value', path: '.mcp.json', at: ['mcpServers', name], value: serverValue(definition) }]
+  if (approval !== 'auto') {
+    entries.push({ kind: 'item', path: SETTINGS, at: ['permissions', approval === 'approve' ? 'allow' : 'ask'], value: `mcp__${name}` })
+  }
+  const lack = degraded('Claude Code cannot ask for writing tools alone, so it asks for all of them.', 'Use `approval: prompt` or `approve`.')
+  return { entries, lack: approval === 'writes' ? lack : undefined }
+}
+
+export const claude: Adapter = {
+  id: 'claude',
+  name: 'Claude Code',
+  tested: '2.1.358',
+  signs: ['.claude', 'CLAUDE.md'],
+  trust: { first: 'trust the folder when it asks' },
+  notes: () => ['Started in a subfolder, it runs hooks only where `kit install` has written .claude/settings.local.json.'],
+
+  events: {
+    SessionStart: { native: 'SessionStart', context: true },
+    UserPromptSubmit: { native: 'UserPromptSubmit', deny: true, context: true },
+    PreToolUse: { native: 'PreToolUse', deny: true, ask: true, context: true },
+    PostToolUse: { native: 'PostToolUse', context: true },
+    PermissionRequest: { native: 'PermissionRequest', deny: true, ask: true },
+    PreCompact: { native: 'PreCompact', context: true },
+    PostCompact: { native: 'PostCompact' },
+    SubagentStart: { native: 'SubagentStart', context: true },
+    SubagentStop: { native: 'SubagentStop', deny: true },
+    // Context on Stop would continue the turn.
+    Stop: { native: 'Stop', deny: true },
+    SessionEnd: { native: 'SessionEnd', limit: 60_000 },
+    StatusLine: { native: 'statusLine' },
+  },
+  tools,
+  hookFiles: [SETTINGS, '.claude/settings.local.json', '~/.claude/settings.json'],
+  // Started in a subfolder, it ignores the root's settings.json but loads this. Identical commands run once.
+  personalHooks: '.claude/settings.local.json',
+  encode: codec.encode,
+  contextLimit: 10_000,
+
+  register({ event, tools: kinds, timeout }) {
+    // The hook's working folder follows the model's `cd`. This variable stays where the agent started.
+    const command = hookCommand(claude, event, 'CLAUDE_PROJECT_DIR')
+    if (event === 'StatusLine') return [{ kind: 'value', path: SETTINGS, at: ['statusLine'], value: { type: 'command', command } }]
+    const names = kinds && toolNames(tools, kinds).join('|')
+    // Plain names match exactly, but one pattern among them makes the whole matcher an unanchored expression.
+    const matcher = names?.includes('*') ? `^(${names})$` : names
+    const value = { matcher, hooks: [{ type: 'command', command, timeout: seconds(timeout) }] }
+    const natives = event === 'PostToolUse' ? [event, 'PostToolUseFailure'] : [event]
+    return natives.map((native) => ({ kind: 'item', path: SETTINGS, at: ['hooks', native], value }))
+  },
+
+  skills: {
+    folder: '.claude/skills',
+    reads: ['.claude/skills'],
+    call: (name) => `/${name}`,
+    personOnly: {},
+    settings: () => [{ kind: 'value', path: SETTINGS, at: ['skillListingBudgetFraction'], value: LIST_SHARE, soft: true }],
+    budget(skills, project) {
+      const settings = project.data(SETTINGS)
+      const share = Number(settings?.skillListingBudgetFraction ?? 0.01)
+      const limit = Math.max(0, Math.round(WINDOW_CHARACTERS * share) - (settings?.disableBundledSkills ? 0 : BUILT_IN_SKILLS))
+      const shown = listed(skills)
+      const names = shown.reduce((sum, { name }) => sum + name.length + 3, 0)
+      const descriptions = shown.map(({ description }) => Math.min(description.length, 1536) + 2)
+      const used = descriptions.reduce((sum, cost) => sum + cost, names)
+      const drops = `about ${describedBeyond(descriptions, limit - names)} whole descriptions on a 200k-token model`
+      return { name: 'skill list', used, limit, unit: 'characters', drops: used > limit ? drops : undefined }
+    },
+  },
+  rules: {
+    // Any CLAUDE.md turns its own reading of AGENTS.md off. A rule file is always read, and nothing loads twice.
+    bridge: () => [fileEntry('.claude/rules/kit.md', '@../../AGENTS.md\n')],
+    scoped: { folder: '.claude/rules', place: ({ name, paths, text }) => markdownEntry(`.claude/rules/kit-${name}.md`, { paths }, text) },
+  },
+  server,
+  subagent: ({ name, description, prompt, readonly }) => ({
+    entries: [markdownEntry(`.claude/agents/${name}.md`, { name, description, tools: readonly ? 'Read, Grep, Glob' : undefined }, prompt)],
+  }),
+  command: ({ name, description, argumentHint, prompt }) => ({
+    entries: [markdownEntry(`.claude/commands/${name}.md`, { description, 'argument-hint': argumentHint }, prompt)],
+  }),
+
+  obstacles,
+  listHooks: (project) => listedIn(project, [SETTINGS]),
+  driver: () => import('./driver.ts'),
+}

@@ -1,0 +1,51 @@
+import { closeSync, openSync, readSync } from 'node:fs'
+import type { Tool } from '../../kit/event.ts'
+import type { Adapter } from '../adapter.ts'
+import type { Codec } from '../runtime/host.ts'
+import { decodeCall, encodeAnswer } from '../shared/hook-protocol.ts'
+import { contentText, kindOf, patchTool, plainTool, recordOf, shellTool, textOf } from '../shared/payload.ts'
+
+export const tools: Adapter['tools'] = {
+  edit: { names: ['apply_patch'], since: '0.124.0' },
+  read: { names: [], via: 'shell' },
+  shell: { names: ['Bash'], since: '0.117.0' },
+  mcp: { names: ['mcp__.*'], since: '0.124.0' },
+  subagent: { names: ['.*spawn_agent'], since: '0.124.0' },
+}
+
+function toolOf(name: string, input: unknown, cwd: string): Tool {
+  const kind = kindOf(tools, name)
+  const { command } = recordOf(input)
+  if (kind === 'edit') return patchTool(name, input, cwd, command)
+  return kind === 'shell' ? shellTool(name, input, command) : plainTool(kind, name, input)
+}
+
+/** Only the first line of the transcript says how Codex was started. Its format is internal, so doubt is "unknown". */
+function attendance(transcript: unknown): boolean | undefined {
+  if (!textOf(transcript)) return undefined
+  try {
+    const head = Buffer.allocUnsafe(4096)
+    const descriptor = openSync(`${transcript}`, 'r')
+    const text = head.toString('latin1', 0, readSync(descriptor, head))
+    closeSync(descriptor)
+    return text.includes('"originator":"codex_exec"') ? false : text.includes('"originator":"codex-tui"') || undefined
+  } catch {
+    return undefined
+  }
+}
+
+export const codec: Codec = {
+  decode(payload, event) {
+    const call = decodeCall(payload, event, (name, cwd) => {
+      const tool = toolOf(name, payload.tool_input, cwd)
+      if (event !== 'PostToolUse') return tool
+      // A shell result has no exit status, and a patch that fails fires no event.
+      const failed = tool.kind === 'shell' ? undefined : recordOf(payload.tool_response).isError === true
+      return { ...tool, output: contentText(payload.tool_response), failed }
+    })
+    // A subagent's task fires the prompt event too.
+    if (call.type === 'UserPromptSubmit' && call.subagent) return undefined
+    return { ...call, attended: attendance(payload.transcript_path) }
+  },
+  encode: (verdict, event) => encodeAnswer(verdict, event),
+}

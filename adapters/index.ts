@@ -1,0 +1,23 @@
+import type { Adapter } from './adapter.ts'
+import { claude } from './claude/index.ts'
+import { codex } from './codex/index.ts'
+
+/** The order is that of every report. */
+export const adapters: Adapter[] = [claude, codex]
+
+/** The agents that a first install serves even if it finds none of their files. */
+export const alwaysServed: Adapter[] = [claude, codex]
+
+export const agentIds: string[] = adapters.map(({ id }) => id)
+
+export interface Target {
+  adapter: Adapter
+  /** The oldest version to serve. Undefined for the current one. */
+  version?: string
+}
+
+/** The targets for a list such as `[claude, codex@0.123]`, in report order. */
+export function targetsOf(agents: string[]): Target[] {
+  const versions = new Map(agents.map((agent) => agent.split('@') as [string, string?]))
+  return adapters.filter(({ id }) => versions.has(id)).map((adapter) => ({ adapter, version: versions.get(adapter.id) }))
+}

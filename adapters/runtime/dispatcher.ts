@@ -1,0 +1,70 @@
+// `.kit/runtime/dispatcher.cjs`: connects an agent's codec or plugin to the kit's handlers.
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
+import type { EventName } from '../../kit/event.ts'
+import { interrupt } from '../../kit/runtime/deadline.ts'
+import { projectState, shortHash } from '../../kit/runtime/state.ts'
+import { isRecord, type Payload } from '../shared/payload.ts'
+import { openInstallation, type Start } from './installation.ts'
+import { readInput, writeOutput } from './stdio.ts'
+
+function parse(input: string): Payload | undefined {
+  try {
+    // `trimStart` also takes off byte-order marks, of which some agents send two on Windows.
+    const payload = JSON.parse(input.trimStart())
+    return isRecord(payload) ? payload : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** A guest runs the shared and the personal copy of a registration, with one payload. Only the first answers. */
+function isRepeat(project: string, input: string): boolean {
+  const claims = `${projectState(project)}/claims`
+  try {
+    mkdirSync(claims, { recursive: true })
+    for (const name of readdirSync(claims)) {
+      const made = statSync(`${claims}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? 0
+      if (Date.now() - made > 120_000) rmSync(`${claims}/${name}`, { recursive: true, force: true })
+    }
+    mkdirSync(`${claims}/${shortHash(input)}`)
+    return false
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EEXIST'
+  }
+}
+
+/** Throws, before it has printed anything, if the run time is incomplete. Otherwise it ends the process. */
+export function answer(start: Start, event: EventName): void {
+  const started = Date.now() - process.uptime() * 1000
+  const installation = openInstallation(start, true)
+  const input = readInput()
+  const payload = parse(input)
+  const guest = installation.plan.agents[start.agent]?.guests?.find(({ env, field }) => process.env[env] || (field && payload?.[field]))
+  const agent = guest?.id ?? start.agent
+  const { codec } = installation.adapter(agent)
+  const standsDown = guest && (guest.served || isRepeat(start.project, input))
+
+  const decode = (): ReturnType<typeof codec.decode> => {
+    if (!payload) throw new Error('its payload is not a JSON object')
+    return standsDown ? undefined : codec.decode(payload, event)
+  }
+  process.on('uncaughtException', interrupt)
+  installation.run(agent, event, decode, started).then((verdict) => {
+    try {
+      writeOutput(codec.encode(verdict, event, payload))
+      start.cache.save()
+    } finally {
+      // Some agents deny the call on any other status, and a handler may have left a timer behind.
+      process.exit(0)
+    }
+  })
+}
+
+export function plugin(start: Start): unknown {
+  const installation = openInstallation(start, false)
+  return installation.adapter(start.agent).plugin({
+    project: start.project,
+    wants: (event) => installation.plan.agents[start.agent]?.events[event] !== undefined,
+    dispatch: (event, decode) => installation.run(start.agent, event, decode, Date.now()),
+  })
+}

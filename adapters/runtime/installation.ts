@@ -1,0 +1,59 @@
+// An installed run time: its manifest, and its modules, each loaded when a call first needs it.
+import { readFileSync } from 'node:fs'
+import type { EventName, Handler, Verdict } from '../../kit/event.ts'
+import type { CodeCache } from '../../kit/runtime/code-cache.ts'
+import { MARK } from '../../kit/runtime/conversation.ts'
+import { dispatch, type Runtime } from '../../kit/runtime/dispatch.ts'
+import type { Call, RuntimePlan } from '../../kit/runtime/protocol.ts'
+import { quietScope } from '../../kit/runtime/quiet.ts'
+import type { Codec, Plugin } from './host.ts'
+
+export interface Start {
+  /** The folder of the run time. */
+  folder: string
+  project: string
+  agent: string
+  cache: CodeCache
+}
+
+export interface Installation {
+  plan: RuntimePlan
+  adapter(agent: string): { codec: Codec; plugin: Plugin }
+  run(agent: string, event: EventName, decode: () => Call | undefined, started: number): Promise<Verdict>
+}
+
+export function openInstallation({ folder, project, cache }: Omit<Start, 'agent'>, ownProcess: boolean): Installation {
+  const plan: RuntimePlan = JSON.parse(readFileSync(`${folder}/manifest.json`, 'utf8'))
+  const modules = new Map<string, unknown>()
+  function load<T>(name: string, scope: Record<string, unknown> = { require }): T {
+    if (!modules.has(name)) modules.set(name, cache.load(`${folder}/${name}.cjs`, scope))
+    return modules.get(name) as T
+  }
+  const ownModule = (id: string): unknown => (id === './shell.cjs' ? load('shell') : undefined)
+  const api = (): typeof import('../../kit/index.ts') => load('api', { require: (id: string) => ownModule(id) ?? require(id) })
+  const handlerScope = quietScope((id) => (id === 'behavior-kit' ? api() : undefined))
+
+  const handler: Runtime['handler'] = ({ name, run }) => {
+    if (run) return load<typeof import('./bridge.ts')>('bridge').programHandler(run, `${folder}/programs/${name}`)
+    const exported = load<{ default?: Handler }>(`handlers/${name}`, handlerScope)
+    const found = exported.default ?? exported
+    if (typeof found !== 'function') throw new Error('its file has no default export that is a function')
+    return found as Handler
+  }
+  const readShell: Runtime['readShell'] = (command, cwd) => api().readShell(command, cwd)
+
+  return {
+    plan,
+    adapter: (agent) => load(`agents/${agent}`),
+    async run(agent, event, decode, started) {
+      try {
+        const call = decode()
+        return call ? await dispatch(call, { project, agent, plan, ownProcess, handler, readShell }, started) : {}
+      } catch (error) {
+        const problem = `${MARK}cannot read this ${event} call: ${(error as Error).message}.`
+        const guarded = event === 'PreToolUse' && plan.handlers.some(({ name, blocks, on }) => blocks && on.includes(event) && !plan.agents[agent]?.warn.includes(name))
+        return guarded ? { deny: `${problem} It is denied because the guards cannot check it. Try it again, or run \`kit doctor\`.` } : { warn: problem }
+      }
+    },
+  }
+}

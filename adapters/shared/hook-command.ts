@@ -1,0 +1,30 @@
+// The one shell string that starts the run time. Agents trust a hook by this text, so it must never change.
+import type { EventName } from '../../kit/event.ts'
+import type { Adapter } from '../adapter.ts'
+
+export const RUNTIME = '.kit/runtime'
+const ENTRY = `${RUNTIME}/hook.cjs`
+
+export const NO_RUNTIME = `[kit] ${ENTRY} is missing or broken, so no handler can run. Restore it from git, or run kit install.`
+
+export function isOurCommand(command: unknown): boolean {
+  return typeof command === 'string' && command.includes(ENTRY)
+}
+
+/**
+ * Walks up from where the agent started (`startVariable`, else the working folder) to the project, and stops at the
+ * git root. Between its double quotes there is no `"`, `$`, backtick, `%`, `!` or backslash, so sh, PowerShell and cmd
+ * all pass it on unchanged. Without a run time it denies in JSON, because PowerShell turns exit status 2 into 1.
+ */
+export function hookCommand({ id, encode }: Pick<Adapter, 'id' | 'encode'>, event: EventName, startVariable?: string): string {
+  const verdict = event === 'PreToolUse' ? { deny: NO_RUNTIME } : event === 'StatusLine' ? { status: NO_RUNTIME } : { warn: NO_RUNTIME }
+  const lines = `${encode(verdict, event)}`.trim().split('\n')
+  const fallback = lines.map((line) => `console.log(${line.startsWith('{') ? `JSON.stringify(${line.replaceAll('"', "'")})` : `'${line}'`})`)
+  const script = [
+    `var p=require('path'),d=p.resolve(${startVariable ? `process.env.${startVariable}||` : ''}'.')`,
+    `function has(f){return require('fs').existsSync(d+f)}`,
+    `for(;;d=p.dirname(d))if(has('/.kit/kit.yaml')||has('/.git')||d==p.dirname(d))break`,
+    `if(has('/.kit/kit.yaml'))try{require(d+'/${ENTRY}').main('${id}','${event}')}catch(e){${fallback.join(';')}}`,
+  ]
+  return `node -e "${script.join(';')}"`
+}
