@@ -28,7 +28,7 @@ export function skillBudget(skills: SkillListing[], project: ProjectFiles): Budg
   return { ...budget, drops }
 }
 
-/** The most that any start folder within three levels adds to the root's file. Deeper ones are too costly to look for. */
+/** The most that any start folder within two levels adds to the root's file. Deeper ones are too costly to look for. */
 function nestedBytes(project: ProjectFiles, folder: string, depth: number): number {
   const own = Buffer.byteLength(project.text(`${folder}AGENTS.override.md`) ?? project.text(`${folder}AGENTS.md`) ?? '')
   const below = depth === 0 ? [] : project.list(folder).filter((name) => !name.includes('.') && name !== 'node_modules')
@@ -40,7 +40,7 @@ export function ruleLimit(project: ProjectFiles): number {
 }
 
 export function ruleBudget(project: ProjectFiles): Budget {
-  const [used, limit] = [nestedBytes(project, '', 3), ruleLimit(project)]
+  const [used, limit] = [nestedBytes(project, '', 2), ruleLimit(project)]
   const drops = `the last ${used - limit} bytes of AGENTS.md, counted over root and nested files together`
   return { name: 'rules', used, limit, unit: 'bytes', drops: used > limit ? drops : undefined }
 }

@@ -7,15 +7,17 @@ import { decodeText, kitFile } from '../text.ts'
 
 const LITTER = new Set(['.git', '.DS_Store', 'Thumbs.db', 'node_modules', '__pycache__'])
 
+export function tooLarge(file: string, limit: number): Refusal {
+  const message = `this file is over the size limit of ${limit >> 20} MiB.`
+  return new Refusal({ file, message, next: 'Make it smaller, or move it elsewhere.' })
+}
+
 /** A regular file's bytes and mode, in one open. Refuses one past the size limit. */
-export function readSized(path: string, shown: string, limit: number): { bytes: Buffer; mode: number } {
+function readSized(path: string, shown: string, limit: number): { bytes: Buffer; mode: number } {
   const descriptor = openSync(path, 'r')
   try {
     const { size, mode } = fstatSync(descriptor)
-    if (size > limit) {
-      const message = `this file is over the size limit of ${limit >> 20} MiB.`
-      throw new Refusal({ file: shown, message, next: 'Make it smaller, or move it elsewhere.' })
-    }
+    if (size > limit) throw tooLarge(shown, limit)
     const bytes = Buffer.allocUnsafe(size)
     return { bytes: bytes.subarray(0, readSync(descriptor, bytes, 0, size, null)), mode }
   } finally {
@@ -23,7 +25,7 @@ export function readSized(path: string, shown: string, limit: number): { bytes: 
   }
 }
 
-export function isExecutable(bytes: Buffer, mode: number): boolean {
+function isExecutable(bytes: Buffer, mode: number): boolean {
   // Windows has no such bit.
   return process.platform === 'win32' ? bytes.toString('latin1', 0, 2) === '#!' : (mode & 0o100) !== 0
 }

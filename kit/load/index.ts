@@ -15,7 +15,7 @@ export interface LoadOptions {
   agentIds: readonly string[]
   /** The folder for an entry of `parent`'s `extends`. Undefined leaves it out, for a check that must not fetch. */
   resolve(spec: string, parent: Source): Source | undefined
-  /** Reads a source that has no `kit.yaml`. With `picked`, it may leave out all other skills. */
+  /** Reads a source that has no `kit.yaml`. With `picked`, it gives only those skills. */
   readForeign(folder: KitFolder, findings: Findings, picked?: string[]): Layer
   /** The first kit's `kit.yaml`, where it is not (yet) the one on disk. */
   manifest?: string
@@ -28,7 +28,7 @@ export interface Loaded {
   folders: Map<Source, KitFolder>
 }
 
-function onlySkills(layer: Layer, picked: string[]): Layer {
+export function onlySkills(layer: Layer, picked: string[]): Layer {
   const names = layer.skills.map(({ name }) => name)
   const wanted = picked.map(skillName)
   const unknown = wanted.filter((name) => !names.includes(name))
@@ -66,12 +66,9 @@ export function loadKit(root: Source, options: LoadOptions): Loaded {
     const path = folder.find('', 'kit.yaml')
     const misnamed = path ? undefined : folder.find('', 'kit.yml')
     if (misnamed) throw new Refusal({ file: folder.show(misnamed), message: 'kit does not read this name.', next: 'Rename it to kit.yaml.' })
-    if (path) {
-      const layer = readLayer(folder, folder.text(path), findings)
-      return picked ? onlySkills(layer, picked) : layer
-    }
-    const layer = options.readForeign(folder, findings, picked)
-    return picked ? onlySkills(layer, layer.skills.length === picked.length ? layer.skills.map(({ name }) => name) : picked) : layer
+    if (!path) return options.readForeign(folder, findings, picked)
+    const layer = readLayer(folder, folder.text(path), findings)
+    return picked ? onlySkills(layer, picked) : layer
   }
 
   function visit(source: Source, trail: { dir: string; label: string }[], picked?: string[]): Stacked {

@@ -1,0 +1,67 @@
+// A change to a project is staged beside its targets, then committed by renames. The journal says which of the two
+// phases a killed run was in: the next run discards a staging, and completes a commit.
+import { existsSync, lstatSync, readFileSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { writeWhole } from '../../kit/runtime/store.ts'
+import { hashOf } from '../../kit/text.ts'
+
+export interface Step {
+  /** A file, or a folder that is new as a whole. */
+  target: string
+  /** The hash of the file that was there when the change was planned. */
+  before?: string
+  remove?: boolean
+}
+
+export interface Journal {
+  phase: 'staging' | 'commit'
+  steps: Step[]
+  emptied: string[]
+}
+
+export const stagedPath = (target: string): string => join(dirname(target), `.${basename(target)}.kit-staged`)
+
+export function isAsPlanned({ target, before }: Step): boolean {
+  const stats = lstatSync(target, { throwIfNoEntry: false })
+  return stats ? stats.isFile() && hashOf(readFileSync(target)) === before : before === undefined
+}
+
+export function saveJournal(file: string, journal: Journal): void {
+  writeWhole(file, JSON.stringify(journal))
+}
+
+export function discard({ target, remove }: Step): void {
+  if (!remove) rmSync(stagedPath(target), { recursive: true, force: true })
+}
+
+/** A file that someone has changed since the plan stays as they left it. Returns those files. */
+export function commit({ steps, emptied }: Journal): string[] {
+  const skipped: string[] = []
+  for (const step of steps) {
+    const { target, remove } = step
+    if (!existsSync(remove ? target : stagedPath(target))) continue
+    if (!isAsPlanned(step)) {
+      skipped.push(target)
+      discard(step)
+    } else if (remove) unlinkSync(target)
+    else renameSync(stagedPath(target), target)
+  }
+  for (const folder of emptied.toSorted((a, b) => b.length - a.length)) {
+    try {
+      rmdirSync(folder)
+    } catch {
+      // The user has something in it, or it is gone.
+    }
+  }
+  return skipped
+}
+
+/** Returns whether a run had been interrupted. */
+export function recover(file: string): boolean {
+  if (!existsSync(file)) return false
+  const journal: Journal = JSON.parse(readFileSync(file, 'utf8') || '{"steps":[]}')
+  if (journal.phase === 'commit') commit(journal)
+  else journal.steps.forEach(discard)
+  unlinkSync(file)
+  return true
+}

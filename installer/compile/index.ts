@@ -1,0 +1,143 @@
+// Compiles a loaded kit, through each served agent's adapter, into the entries that the project should have.
+import type { Lack, Layout, ProjectFiles } from '../../adapters/adapter.ts'
+import { type Entry, fileEntry } from '../../adapters/entries.ts'
+import type { Target } from '../../adapters/index.ts'
+import { RUNTIME } from '../../adapters/shared/hook-command.ts'
+import { degraded, missing } from '../../adapters/shared/placing.ts'
+import type { Loaded } from '../../kit/load/index.ts'
+import { type Kit, type KitFiles, reaches } from '../../kit/model.ts'
+import { hashOf } from '../../kit/text.ts'
+import type { Gap, Resolved } from '../lock.ts'
+import type { Wanted } from '../plan/types.ts'
+import { type CompiledHandler, compileHandlers } from './handlers.ts'
+import { readme } from './readme.ts'
+import { registrationsFor } from './registrations.ts'
+import { placeRules } from './rules.ts'
+import { runtimeFiles, type Service } from './runtime.ts'
+
+export interface Compiled {
+  wanted: Wanted[]
+  resolved: Resolved
+}
+
+/** Gathers entries, keeping one of those that several agents or events ask for. */
+class Wishes {
+  readonly entries = new Map<string, Wanted>()
+  readonly gaps: Gap[] = []
+
+  add(entries: Entry[], item: string, agents: string[]): void {
+    for (const entry of entries) {
+      // Through JSON, so that a value is the same as it will be when read back from the lock.
+      const plain = 'value' in entry ? { ...entry, value: JSON.parse(JSON.stringify(entry.value)) } : entry
+      const key = 'at' in plain ? JSON.stringify([plain.path, plain.at, plain.kind === 'item' && plain.value]) : plain.path
+      const known = this.entries.get(key)
+      if (!known) this.entries.set(key, { ...plain, items: [item], agents })
+      else Object.assign(known, { items: [...new Set([...known.items, item])], agents: [...new Set([...known.agents, ...agents])] })
+    }
+  }
+
+  lack(lack: Lack | undefined, item: string, agent: string): void {
+    if (lack) this.gaps.push({ item, agent, ...lack })
+  }
+}
+
+/** Whether the user has a skill of their own in this folder. */
+export type IsUsersSkill = (folder: string, name: string) => boolean
+
+function placeSkills({ skills }: Kit, targets: Target[], isUsers: IsUsersSkill, wishes: Wishes): void {
+  // Agents that read both copies pick either one, so the copies must be identical.
+  const hiding: KitFiles = Object.assign({}, ...targets.map(({ adapter }) => adapter.skills.personOnly))
+  for (const skill of skills) {
+    const item = `skills/${skill.name}`
+    const files = skill.personOnly ? { ...hiding, ...skill.files } : skill.files
+    for (const { adapter } of targets) {
+      if (!reaches(skill, adapter.id)) continue
+      const { folder, personOnly } = adapter.skills
+      // Our copy would hide the user's skill from any agent that reads both folders.
+      const theirs = targets
+        .flatMap((other) => (other.adapter.skills.reads.includes(folder) ? other.adapter.skills.reads : []))
+        .find((other) => other !== folder && isUsers(other, skill.name))
+      if (theirs) {
+        wishes.lack(missing(`Your own ${theirs}/${skill.name} has this name.`, `Rename yours, or add ${item} to \`disable\`.`), item, adapter.id)
+        continue
+      }
+      wishes.add([{ kind: 'folder', path: `${folder}/${skill.name}`, files }], item, [adapter.id])
+      if (skill.personOnly && !personOnly) {
+        wishes.lack(degraded(`${adapter.name} cannot hide a skill from the model.`, 'Say in its description that only a person starts it.'), item, adapter.id)
+      }
+    }
+  }
+}
+
+function placeOthers(kit: Kit, { adapter }: Target, layout: Layout, wishes: Wishes): void {
+  const place = <T extends Kit['mcp' | 'subagents' | 'commands'][number]>(part: string, items: T[], form?: (item: T, layout: Layout) => { entries: Entry[]; lack?: Lack }): void => {
+    for (const item of items.filter((one) => reaches(one, adapter.id))) {
+      const key = `${part}/${item.name}`
+      const noForm = missing(`${adapter.name} has no form for ${part === 'mcp' ? 'MCP servers' : part} in a project.`, `If that is fine, add ${key}@${adapter.id} to \`accept\`.`)
+      const { entries, lack } = form?.(item, layout) ?? { entries: [], lack: noForm }
+      wishes.add(entries, key, [adapter.id])
+      wishes.lack(lack, key, adapter.id)
+    }
+  }
+  place('mcp', kit.mcp, adapter.server)
+  place('subagents', kit.subagents, adapter.subagent)
+  place('commands', kit.commands, adapter.command)
+  if (kit.skills.some((skill) => reaches(skill, adapter.id))) wishes.add(adapter.skills.settings?.(layout) ?? [], 'skills', [adapter.id])
+}
+
+/** A formatter that restyled our files would make each of them drift. */
+function formatterIgnores(entries: Wanted[]): Entry {
+  const ours = entries.flatMap(({ kind, path }) => (kind === 'folder' ? `/${path}/` : kind === 'file' ? `/${path}` : []))
+  return { kind: 'block', path: '.prettierignore', text: ours.sort().join('\n') }
+}
+
+function resolve(kit: Kit, compiled: Map<string, CompiledHandler>, gaps: Gap[]): Resolved {
+  const { agents, skillBudget, accept, disabled, layers, mcp } = kit
+  const hashFiles = (files: KitFiles = {}): string => hashOf(Object.entries(files).map(([path, { hash }]) => `${path} ${hash}`).join('\n'))
+  const hashed = ({ name, from, agents, required, ...content }: Kit['subagents' | 'commands'][number]) => ({ name, from, agents, required, hash: hashOf(JSON.stringify(content)) })
+  return {
+    agents,
+    skillBudget,
+    accept,
+    disabled,
+    layers,
+    hooks: kit.hooks.map(({ source: _source, file: _file, ...hook }) => ({ ...hook, hash: hashFiles(compiled.get(hook.name)?.files) })),
+    skills: kit.skills.map(({ files, ...skill }) => ({ ...skill, hash: hashFiles(files) })),
+    rules: kit.rules.map(({ text, ...rule }) => ({ ...rule, hash: hashOf(text) })),
+    mcp,
+    subagents: kit.subagents.map(hashed),
+    commands: kit.commands.map(hashed),
+    gaps,
+  }
+}
+
+export async function compile({ kit, folders }: Loaded, targets: Target[], project: ProjectFiles, isUsers: IsUsersSkill): Promise<Compiled> {
+  const served = targets.map(({ adapter }) => adapter.id)
+  const compiled = await compileHandlers(kit.hooks, folders)
+  const rules = placeRules(kit.rules, targets)
+  const wishes = new Wishes()
+  if (rules.shared) wishes.add([{ kind: 'block', path: 'AGENTS.md', text: rules.shared }], 'rules', served)
+  for (const { rule, entry, agents } of rules.scoped) wishes.add([entry], `rules/${rule.name}`, agents)
+
+  const services = targets.map((target): Service => {
+    const { adapter, version } = target
+    const layout = { project, version, served }
+    const own = rules.own[adapter.id]
+    const registrations = registrationsFor(kit.hooks.filter((hook) => reaches(hook, adapter.id)), own !== undefined, target, layout)
+    for (const registration of registrations) wishes.add(adapter.register(registration, layout), `events/${registration.event}`, [adapter.id])
+    if (rules.shared) wishes.add(adapter.rules.bridge?.(layout) ?? [], 'rules', [adapter.id])
+    if (own && own.length > (adapter.contextLimit ?? own.length)) {
+      const lack = degraded(`Rules that are not for every agent travel by hook, and ${adapter.name} cuts that at ${adapter.contextLimit} characters.`, 'Shorten them, or remove their `agents`.')
+      for (const rule of kit.rules) if (rule.agents && reaches(rule, adapter.id)) wishes.lack(lack, `rules/${rule.name}`, adapter.id)
+    }
+    placeOthers(kit, target, layout, wishes)
+    return { target, registrations, rules: own }
+  })
+  placeSkills(kit, targets, isUsers, wishes)
+
+  // Also in a kit without handlers: a teammate's personal settings may still register the hook command.
+  wishes.add([{ kind: 'folder', path: RUNTIME, files: await runtimeFiles(kit.hooks, compiled, services) }], 'runtime', served)
+  wishes.add([fileEntry('.kit/README.md', readme(targets)), { kind: 'block', path: '.kit/.gitignore', text: 'local.json' }], 'housekeeping', [])
+  wishes.add([formatterIgnores([...wishes.entries.values()])], 'housekeeping', [])
+  return { wanted: [...wishes.entries.values()], resolved: resolve(kit, compiled, wishes.gaps) }
+}

@@ -1,0 +1,43 @@
+// Which events an agent must report to the run time, for which tools, and with how much time.
+import type { Layout, Registration } from '../../adapters/adapter.ts'
+import type { Target } from '../../adapters/index.ts'
+import { EVENTS, type EventName, TOOL_EVENTS, TOOL_KINDS } from '../../kit/event.ts'
+import { DEFAULT_TIMEOUT, type Hook } from '../../kit/model.ts'
+import { toolKindsOf } from '../../adapters/support.ts'
+
+/** Events that the dispatcher itself needs in order to serve these handlers. */
+export function supportingEvents(hooks: Hook[], { adapter }: Target): EventName[] {
+  const handled = new Set(hooks.flatMap(({ on }) => on))
+  return [
+    // For `kit skip`, for instructions that stand in for a denial, and to count a stop's continuations.
+    ...(hooks.length > 0 ? (['UserPromptSubmit'] as const) : []),
+    // For the agent's last message, and to learn which later prompts nobody typed.
+    ...(handled.has('UserPromptSubmit') ? (['Stop'] as const) : []),
+    // To hand over context that the event before the tool could not carry.
+    ...(handled.has('PreToolUse') && !adapter.events.PreToolUse?.context ? (['PostToolUse'] as const) : []),
+  ]
+}
+
+/** `hooks` are those that reach this agent. `ownRules` says that it has rules which the run time delivers. */
+export function registrationsFor(hooks: Hook[], ownRules: boolean, target: Target, layout: Layout): Registration[] {
+  const { events, tools: supported, fixedTimeout, ownEvents } = target.adapter
+  const forRules: EventName[] = ownRules ? ['SessionStart', 'SubagentStart', ...(events.SessionStart?.context ? [] : (['UserPromptSubmit'] as const))] : []
+  const extra = [...supportingEvents(hooks, target), ...forRules, ...(ownEvents?.(layout) ?? [])]
+
+  return EVENTS.flatMap((event): Registration[] => {
+    const support = events[event]
+    const handlers = hooks.filter(({ on }) => on.includes(event))
+    if (!support || (handlers.length === 0 && !extra.includes(event))) return []
+    const limit = support.limit ?? Number.POSITIVE_INFINITY
+    const needed = handlers.reduce((sum, hook) => sum + (hook.timeout ?? DEFAULT_TIMEOUT), 0) || DEFAULT_TIMEOUT
+    // Less than a second would be spent on starting Node.
+    const timeout = fixedTimeout ? limit : Math.min(limit, Math.max(needed, 1000))
+    if (!TOOL_EVENTS.includes(event)) return [{ event, timeout }]
+
+    const carriesEarlier = event === 'PostToolUse' && extra.includes(event)
+    const watchers = carriesEarlier ? hooks.filter(({ on }) => on.includes(event) || on.includes('PreToolUse')) : handlers
+    if (watchers.length === 0 || watchers.some(({ tools, paths }) => !tools && !paths)) return [{ event, timeout }]
+    const tools = TOOL_KINDS.filter((kind) => supported[kind]?.names.length && watchers.some((hook) => toolKindsOf(hook).includes(kind)))
+    return tools.length > 0 ? [{ event, tools, timeout }] : []
+  })
+}

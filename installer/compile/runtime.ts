@@ -1,0 +1,76 @@
+// The files of `.kit/runtime/`.
+import { readFileSync } from 'node:fs'
+import type { Registration } from '../../adapters/adapter.ts'
+import { adapters, type Target } from '../../adapters/index.ts'
+import { isAdvised } from '../../adapters/support.ts'
+import { DEFAULT_TIMEOUT, type Hook, type KitFiles, modeFor, reaches } from '../../kit/model.ts'
+import type { AgentPlan, HandlerPlan, RuntimePlan } from '../../kit/runtime/protocol.ts'
+import { kitFile } from '../../kit/text.ts'
+import { builtPath } from '../package.ts'
+import type { CompiledHandler } from './handlers.ts'
+
+/** One agent's share of the run time. */
+export interface Service {
+  target: Target
+  registrations: Registration[]
+  /** The rules that only some agents get. */
+  rules?: string
+}
+
+/** Globs become regular expressions here, so that no hook call has to load a glob library. */
+async function pathPatterns(globs: string[]): Promise<HandlerPlan['paths']> {
+  const { default: picomatch } = await import('picomatch')
+  const sourceOf = (glob: string): string => {
+    const rooted = glob.replace(/^\.?\//, '').replace(/\/$/, '/**')
+    // As in .gitignore, a bare name matches in every folder.
+    return picomatch.makeRe(glob.includes('/') ? rooted : `**/${rooted}`, { dot: true, windows: false }).source
+  }
+  return {
+    include: globs.filter((glob) => !glob.startsWith('!')).map(sourceOf),
+    exclude: globs.filter((glob) => glob.startsWith('!')).map((glob) => sourceOf(glob.slice(1))),
+  }
+}
+
+async function handlerPlan(hook: Hook, compiled: CompiledHandler | undefined): Promise<HandlerPlan> {
+  const { name, description, on, tools, blocks, options, agents, timeout = DEFAULT_TIMEOUT } = hook
+  const paths = hook.paths && (await pathPatterns(hook.paths))
+  return { name, description, on, tools, paths, timeout, blocks, required: hook.required ? true : undefined, options, agents, run: compiled?.run }
+}
+
+function agentPlan(hooks: Hook[], { target, registrations, rules }: Service): AgentPlan {
+  const { id, events } = target.adapter
+  const powers = registrations.flatMap(({ event, timeout }) => {
+    const { deny, ask, context, limit = timeout } = events[event] ?? {}
+    return events[event] ? [[event, { deny, ask, context, limit: Math.min(limit, timeout) }]] : []
+  })
+  const names = (test: (hook: Hook) => boolean): string[] => hooks.filter((hook) => reaches(hook, id) && test(hook)).map(({ name }) => name)
+  return {
+    events: Object.fromEntries(powers),
+    warn: names((hook) => modeFor(hook, id) === 'warn'),
+    advise: names((hook) => isAdvised(hook, target)),
+    rules,
+  }
+}
+
+export async function runtimeFiles(hooks: Hook[], compiled: Map<string, CompiledHandler>, services: Service[]): Promise<KitFiles> {
+  const agents: RuntimePlan['agents'] = {}
+  for (const service of services) {
+    const { id } = service.target.adapter
+    const guests = adapters.flatMap((adapter) => {
+      if (adapter.guest?.of !== id) return []
+      const served = services.some(({ target }) => target.adapter === adapter)
+      if (!served) agents[adapter.id] = agentPlan(hooks, { ...service, rules: undefined, target: { adapter } })
+      return { id: adapter.id, env: adapter.guest.env, field: adapter.guest.field, served }
+    })
+    agents[id] = { ...agentPlan(hooks, service), guests: guests.length > 0 ? guests : undefined }
+  }
+  const plan: RuntimePlan = {
+    handlers: await Promise.all(hooks.map((hook) => handlerPlan(hook, compiled.get(hook.name)))),
+    agents,
+    hookFiles: [...new Set(['.kit', ...services.flatMap(({ target }) => target.adapter.hookFiles)])],
+  }
+
+  const modules = ['hook', 'dispatcher', 'api', 'shell', ...(hooks.some(({ run }) => run) ? ['bridge'] : []), ...Object.keys(agents).map((id) => `agents/${id}`)]
+  const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [name, kitFile(readFileSync(builtPath(`runtime/${name}`)))])
+  return Object.assign(Object.fromEntries(built), { 'manifest.json': kitFile(`${JSON.stringify(plan, null, 2)}\n`) }, ...[...compiled.values()].map(({ files }) => files))
+}

@@ -1,0 +1,101 @@
+// Plans the files that we share with the user. What goes on inside each is up to its `Merge`.
+import { isUtf8 } from 'node:buffer'
+import { Refusal } from '../../kit/errors.ts'
+import { LIMITS } from '../../kit/limits.ts'
+import { notUtf8 } from '../../kit/text.ts'
+import { conflictSides } from '../splice/conflict.ts'
+import type { Spliced, Traces } from '../splice/types.ts'
+import type { BlockEntry, DataEntry, Difference, Draft } from './types.ts'
+
+interface Document<E> {
+  path: string
+  wanted: E[]
+  last: E[]
+}
+
+export type Merge<E> = (
+  document: Document<E> & { text: string | undefined; traces: Traces; claims: boolean },
+) => Spliced & {
+  differences: Difference[]
+  recorded: Map<E, E>
+  /** With a lost record: the file holds nothing but our entries. */
+  wasOurs: boolean
+}
+
+/** One side of a merge conflict, if the two differ in our entries alone. */
+function withoutConflict<E>(text: string, document: Document<E>, merge: Merge<E>): string {
+  const sides = conflictSides(text)
+  if (!sides) return text
+  const usersPart = (side: string): string => {
+    const stripped = merge({ ...document, wanted: [], last: [...document.last, ...document.wanted], text: side, traces: {}, claims: true })
+    return stripped.text.replace(/\s+/g, '')
+  }
+  try {
+    if (usersPart(sides.ours) === usersPart(sides.theirs)) return sides.ours
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+  }
+  const message = 'this file has a merge conflict that reaches beyond the entries of kit.'
+  throw new Refusal({ file: document.path, line: sides.line, message, next: 'Resolve it, then run `kit install`.' })
+}
+
+/** Notes saved in an old 8-bit encoding pass through untouched, byte for byte, with our UTF-8 text among them. */
+function asBytes<E extends DataEntry | BlockEntry>(entry: E): E {
+  return entry.kind === 'block' ? { ...entry, text: Buffer.from(entry.text).toString('latin1') } : entry
+}
+
+function planDocument<E extends DataEntry | BlockEntry>(given: Document<E>, merge: Merge<E>, draft: Draft): void {
+  const { path } = given
+  const { real, kind } = draft.disk.locate(path)
+  if (kind && kind !== 'file') throw new Refusal({ file: path, message: 'this must be a file.', next: 'Move it out of the way.' })
+  const before = draft.disk.read(path, LIMITS.documentBytes)
+  const encoding = !before || isUtf8(before) ? 'utf8' : 'latin1'
+  if (before?.includes(0) || (encoding === 'latin1' && /\.(jsonc?|toml)$/.test(path))) throw notUtf8(path)
+  const document = encoding === 'utf8' ? given : { path, wanted: given.wanted.map(asBytes), last: given.last.map(asBytes) }
+
+  const saved = before?.toString(encoding)
+  const text = saved && withoutConflict(saved, document, merge)
+  const traces = (before && draft.earlier.traces[path]) || {}
+  const merged = merge({ ...document, text, traces, claims: draft.claims })
+  draft.differences.push(...merged.differences)
+  const [conflicted] = text === saved ? [] : [...given.wanted, ...given.last]
+  if (conflicted) draft.differences.push({ state: 'unknown', entry: conflicted, file: path })
+  given.wanted.forEach((entry, index) => {
+    const record = merged.recorded.get(document.wanted[index] as E)
+    if (record) draft.recorded.set(entry, encoding === 'utf8' ? record : entry)
+  })
+
+  const createdByUs = !before || merged.wasOurs || draft.earlier.files.includes(path)
+  const holdsOurs = merged.recorded.size > 0
+  if (holdsOurs && createdByUs) draft.created.files.push(path)
+  if (holdsOurs && Object.keys(merged.traces).length > 0) draft.created.traces[path] = merged.traces
+  if (createdByUs && !holdsOurs && /^\s*(\{\s*\})?\s*$/.test(merged.text)) {
+    if (before) draft.changes.set(real, { path, real, before, shared: true })
+  } else if (merged.text !== saved) {
+    draft.changes.set(real, { path, real, before, after: Buffer.from(merged.text, encoding), shared: true })
+  }
+}
+
+/** `swept` names further files to clear of unrecorded entries of ours. */
+export function planDocuments<E extends DataEntry | BlockEntry>(wanted: E[], last: E[], swept: string[], merge: Merge<E>, draft: Draft): Refusal[] {
+  const documents = new Map<string, Document<E>>()
+  const documentAt = (path: string): Document<E> => {
+    const { real } = draft.disk.locate(path)
+    const document = documents.get(real) ?? { path, wanted: [], last: [] }
+    documents.set(real, document)
+    return document
+  }
+  for (const entry of wanted) documentAt(entry.path).wanted.push(entry)
+  for (const entry of last) documentAt(entry.path).last.push(entry)
+  for (const path of swept) documentAt(path)
+
+  return [...documents.values()].flatMap((document) => {
+    try {
+      planDocument(document, merge, draft)
+      return []
+    } catch (error) {
+      if (error instanceof Refusal) return error
+      throw error
+    }
+  })
+}

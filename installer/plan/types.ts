@@ -1,0 +1,88 @@
+import type { Entry } from '../../adapters/entries.ts'
+import type { Disk } from '../disk.ts'
+import type { Traces } from '../splice/types.ts'
+
+/** A file known by its hash. It has no bytes when it comes from the lock. */
+export interface Print {
+  hash: string
+  executable?: boolean
+  bytes?: Buffer
+}
+
+interface Purpose {
+  path: string
+  /** What it is there for: `skills/x`, `mcp/x`, `events/Stop`, `rules`, `runtime`… */
+  items: string[]
+  agents: string[]
+  /** The user had it just so before we did. It is never changed or removed. */
+  theirs?: boolean
+}
+
+export type FilesEntry = Purpose & ({ kind: 'file'; file: Print } | { kind: 'folder'; files: Record<string, Print> })
+export type DataEntry = Purpose & Extract<Entry, { kind: 'value' | 'item' }>
+export type BlockEntry = Purpose & Extract<Entry, { kind: 'block' }>
+export type Wanted = FilesEntry | DataEntry | BlockEntry
+
+/** What we made to hold our entries, and take away with the last of them. */
+export interface Created {
+  files: string[]
+  folders: string[]
+  traces: Record<string, Traces>
+}
+
+/** What was last written. After a merge conflict it holds both sides' entries. */
+export interface Written {
+  entries: Wanted[]
+  created: Created
+}
+
+export interface Difference {
+  /**
+   * `absent`, `outdated` and `unwanted` are put right by an install. `edited` was changed by hand, and `unknown` is
+   * ours but without a record to tell; both are overwritten, with a copy. `clash` is the user's, under our name.
+   */
+  state: 'absent' | 'outdated' | 'unwanted' | 'edited' | 'unknown' | 'clash'
+  entry: Wanted
+  file: string
+  /** Where in a JSON or TOML file. */
+  at?: (string | number)[]
+  /** What is there now, and what we would have there: bytes, a value or a block's text. */
+  found?: unknown
+  expected?: unknown
+  /** How many of the user's list members move up when it is taken out. */
+  shifts?: number
+}
+
+export interface Change {
+  /** As messages name it. */
+  path: string
+  real: string
+  before?: Buffer
+  /** Undefined removes the file. */
+  after?: Buffer
+  executable?: boolean
+  /** It holds the user's bytes too. */
+  shared?: boolean
+}
+
+export interface Plan extends Written {
+  differences: Difference[]
+  changes: Change[]
+  /** Real paths of folders to remove if they end up empty. */
+  emptied: string[]
+}
+
+/** A plan in the making. */
+export interface Draft {
+  disk: Disk
+  /** The record is lost, so whatever equals a wanted entry is taken to be ours. */
+  claims: boolean
+  earlier: Created
+  created: Created
+  differences: Difference[]
+  /** By real path, so that a file reached by two links is written once. */
+  changes: Map<string, Change>
+  emptied: Set<string>
+  /** What goes into the lock for each wanted entry. One that is missing here stays the user's. */
+  recorded: Map<Wanted, Wanted>
+}
