@@ -21,7 +21,7 @@ export const codex: Adapter = {
   tested: '0.177.4',
   signs: ['.codex'],
   trust: {
-    first: `trust the folder, then approve each kit hook of ${HOOKS} in /hooks (\`codex exec\` skips unapproved hooks without a word)`,
+    first: 'trust the folder and approve each hook (`codex exec` skips unapproved ones without a word)',
     again: 'approve them in /hooks',
   },
   notes: () => [

@@ -25,7 +25,7 @@ export function readInput(): string {
   }
 }
 
-export function writeOutput(text: string): void {
+export function writeOutput(text: string, descriptor = 1): void {
   const bytes = Buffer.from(text)
-  for (let done = 0; done < bytes.length; ) done += patiently(() => writeSync(1, bytes, done))
+  for (let done = 0; done < bytes.length; ) done += patiently(() => writeSync(descriptor, bytes, done))
 }

@@ -5,7 +5,7 @@ import type { Target } from '../../adapters/index.ts'
 import { RUNTIME } from '../../adapters/shared/hook-command.ts'
 import { degraded, missing } from '../../adapters/shared/placing.ts'
 import type { Loaded } from '../../kit/load/index.ts'
-import { type Kit, type KitFiles, reaches } from '../../kit/model.ts'
+import { type Kit, type KitFiles, reaches, type Skill } from '../../kit/model.ts'
 import { hashOf } from '../../kit/text.ts'
 import type { Gap, Resolved } from '../lock.ts'
 import type { Wanted } from '../plan/types.ts'
@@ -41,8 +41,8 @@ class Wishes {
   }
 }
 
-/** Whether the user has a skill of their own in this folder. */
-export type IsUsersSkill = (folder: string, name: string) => boolean
+/** Whether the user has a different skill of that name in this folder. */
+export type IsUsersSkill = (folder: string, skill: Skill) => boolean
 
 function placeSkills({ skills }: Kit, targets: Target[], isUsers: IsUsersSkill, wishes: Wishes): void {
   // Agents that read both copies pick either one, so the copies must be identical.
@@ -56,7 +56,7 @@ function placeSkills({ skills }: Kit, targets: Target[], isUsers: IsUsersSkill, 
       // Our copy would hide the user's skill from any agent that reads both folders.
       const theirs = targets
         .flatMap((other) => (other.adapter.skills.reads.includes(folder) ? other.adapter.skills.reads : []))
-        .find((other) => other !== folder && isUsers(other, skill.name))
+        .find((other) => other !== folder && isUsers(other, skill))
       if (theirs) {
         wishes.lack(missing(`Your own ${theirs}/${skill.name} has this name.`, `Rename yours, or add ${item} to \`disable\`.`), item, adapter.id)
         continue

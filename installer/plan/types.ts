@@ -63,7 +63,11 @@ export interface Change {
   executable?: boolean
   /** It holds the user's bytes too. */
   shared?: boolean
+  /** It is part of kit's state on this machine, and not shown. */
+  private?: boolean
 }
+
+export const actionOf = ({ before, after }: Change): 'add' | 'change' | 'remove' => (!after ? 'remove' : before ? 'change' : 'add')
 
 export interface Plan extends Written {
   differences: Difference[]

@@ -1,6 +1,7 @@
 // Reads one kit's folder, without the kits it extends.
 import { posix } from 'node:path'
 import type { Parts, Rule, Skill } from '../model.ts'
+import { hashOf } from '../text.ts'
 import type { Findings } from './findings.ts'
 import type { KitFolder } from './folder.ts'
 import { type ReadManifest, readManifest } from './manifest.ts'
@@ -59,6 +60,8 @@ function mainRule(folder: KitFolder, from: string): Rule[] {
 export function readLayer(folder: KitFolder, text: string, findings: Findings): Layer {
   const read = readManifest(folder.show('kit.yaml'), text, findings)
   const { manifest, place } = read
+  // By value, so that a comment or a formatter's pass is no change of input.
+  folder.inputs.set('kit.yaml', hashOf(JSON.stringify(manifest)))
   const { origin, label } = folder.source
   const from = manifest.name ?? (origin === 'project' ? 'project' : origin === 'local' ? posix.basename(label) : label)
   const named = <T>(key: string, specs: Record<string, T> = {}): [string, T][] =>

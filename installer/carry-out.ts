@@ -1,0 +1,93 @@
+// The steps between a plan and the disk that install, update and uninstall share.
+import { join, relative } from 'node:path'
+import { RUNTIME } from '../adapters/shared/hook-command.ts'
+import { type Problem, Refusal } from '../kit/errors.ts'
+import { isInside, relativePath } from '../kit/paths.ts'
+import { projectState } from '../kit/runtime/state.ts'
+import { apply } from './apply/index.ts'
+import type { Disk } from './disk.ts'
+import { describeDrift } from './drift.ts'
+import { ask, canAsk } from './output/ask.ts'
+import { print, someOf } from './output/terminal.ts'
+import { personalFiles, planPersonal } from './personal.ts'
+import type { Change, Difference, Plan } from './plan/types.ts'
+import { MANIFEST } from './project.ts'
+
+export interface Permissions {
+  force?: boolean
+  dryRun?: boolean
+  json?: boolean
+}
+
+export interface Done {
+  /** Made, or in a dry run to be made. */
+  changes: Change[]
+  /** The folder with a copy of each file in which something was overwritten. */
+  copies?: string
+}
+
+function whereItBelongs({ entry, file }: Difference): string {
+  const [item = ''] = entry.items
+  if (item.startsWith('skills/')) return `.kit/${item}/ (a skill there replaces an inherited one)`
+  if (/^(subagents|commands|rules)\//.test(item)) return `.kit/${item}.md`
+  if (item === 'rules') return '.kit/AGENTS.md, or outside the kit block'
+  if (file.startsWith(RUNTIME)) return `.kit/hooks/ and ${MANIFEST}`
+  if (item.startsWith('mcp/') || item.startsWith('events/')) return `${MANIFEST}, under \`${item.startsWith('mcp/') ? 'mcp' : 'hooks'}\``
+  return entry.kind === 'block' ? 'the lines outside the kit block' : 'a file of your own'
+}
+
+async function editProblems(disk: Disk, edited: Difference[]): Promise<Problem[]> {
+  const { diffLines } = await import('./output/diff.ts')
+  return describeDrift(disk, edited).map(({ file, line, message }, index) => {
+    const difference = edited[index] as Difference
+    const { expected, found } = difference
+    const shown = index < 10 && expected !== undefined && isInside(disk.root, disk.locate(file).real) ? diffLines(expected, found, 20) : []
+    const next = `Move the edit to ${whereItBelongs(difference)}, then run this again with --force, which keeps a copy.`
+    return { file, line, message: `${message} by hand.`, next: [...shown.map((text) => `  ${text}`), next].join('\n  ') }
+  })
+}
+
+async function confirmLinks(disk: Disk, changes: Change[], { force, json }: Permissions): Promise<void> {
+  const outside = changes.filter(({ real }) => !real.startsWith(`${disk.root}/`) && !isInside(disk.root, real))
+  const [first] = outside
+  if (!first || force) return
+  const message = `kit would change ${someOf(outside.map(({ real }) => real), 3)}, outside the project, through a link.`
+  if (canAsk() && !json) {
+    print(message)
+    if (await ask<boolean>({ type: 'confirm', message: 'Go on?' })) return
+  }
+  throw new Refusal({ file: first.path, message, next: 'Run this on a terminal and answer yes, or with --force.' })
+}
+
+async function keepCopies(disk: Disk, changes: Change[], overwritten: Difference[]): Promise<string | undefined> {
+  const files = new Set(overwritten.map(({ file }) => disk.locate(file).real))
+  if (files.size === 0) return undefined
+  const { default: fs } = await import('fs-extra')
+  const folder = join(projectState(disk.root), 'copies', new Date().toISOString().replaceAll(':', '-'))
+  for (const { path, real, before } of changes) {
+    if (before && files.has(real)) fs.outputFileSync(join(folder, path.replaceAll('../', '')), before, { mode: 0o600 })
+  }
+  return folder
+}
+
+/** Call it inside `exclusively`, unless it is a dry run. */
+export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions): Promise<Done> {
+  const inGit = plan.changes.find(({ real }) => real.includes('.git') && /(^|\/)\.git\//.test(relativePath(disk.root, real)))
+  if (inGit) throw new Refusal({ file: inGit.path, message: `this links into ${relative(disk.root, inGit.real)}.`, next: 'Remove the link.' })
+  const personal = planPersonal(disk, plan.entries)
+  const differences = [...plan.differences, ...personal.differences]
+  const all = [...personal.changes, ...plan.changes]
+  const changes = all.filter((change) => !change.private)
+
+  const edited = differences.filter(({ state }) => state === 'edited')
+  if (edited.length > 0 && !permissions.force) throw new Refusal(await editProblems(disk, edited))
+  if (permissions.dryRun) {
+    if (!permissions.json && changes.length > 0) print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
+    return { changes }
+  }
+  // A work tree's exclude file lies outside it, and needs no leave.
+  await confirmLinks(disk, [...personal.changes.filter(({ path }) => personalFiles.includes(path)), ...plan.changes], permissions)
+  const copies = await keepCopies(disk, changes, differences.filter(({ state }) => state === 'edited' || state === 'unknown'))
+  apply(disk, all, [...plan.emptied, ...personal.emptied])
+  return { changes, copies }
+}

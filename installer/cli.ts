@@ -1,0 +1,138 @@
+// The command line. Each command is a module in `commands/`, loaded only when it is run.
+import { Command, CommanderError, Option } from 'commander'
+import { describeProblem, Refusal } from '../kit/errors.ts'
+import { redactSecrets } from '../kit/secrets.ts'
+import { Unfinished } from './apply/index.ts'
+import { print, styled } from './output/terminal.ts'
+import { version } from './package.ts'
+
+interface Spec {
+  /** The name, then the arguments. */
+  usage: string
+  summary: string
+  options: (Option | [flags: string, description: string])[]
+  example: string
+}
+
+const json: Spec['options'][number] = ['--json', 'print JSON']
+const dryRun: Spec['options'][number] = ['--dry-run', 'show the changes and write nothing']
+const force: Spec['options'][number] = ['--force', 'overwrite hand edits (keeping a copy), and follow links out of the project']
+const agents = (verb: string): Spec['options'][number] => ['--agents <ids>', `the agents to ${verb}: ids with commas between them, or all`]
+const format = (...choices: string[]): Option => new Option('--format <name>', 'how to print the result').choices(['text', ...choices])
+const repeated = (flags: string, description: string): Option =>
+  new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value])
+
+const COMMANDS: Spec[] = [
+  {
+    usage: 'install [source...]',
+    summary: "compile the kit into each agent's files",
+    options: [
+      agents('serve'),
+      ['--skills <names>', 'take only these skills from the source'],
+      dryRun,
+      force,
+      ['--frozen', 'fail if the lock would have to change'],
+      ['--watch', 'install again whenever a local kit changes'],
+      json,
+    ],
+    example: 'kit install github:acme/kit#v2 --agents all',
+  },
+  {
+    usage: 'check',
+    summary: 'for CI: the kit is valid, within budget, and the files match it',
+    options: [
+      ['--rebuild', 'also compile again from the pinned sources, and compare'],
+      repeated('--require <source>', 'fail unless the project extends this kit'),
+      format('github'),
+      json,
+    ],
+    example: 'kit check --require github:acme/kit --format github',
+  },
+  {
+    usage: 'audit [dir...]',
+    summary: 'show what each agent gets and lacks, in one project or many',
+    options: [['--strict', 'fail on any gap that is not under `accept`'], format('markdown', 'github', 'html'), json],
+    example: 'kit audit ~/src/* --format html > audit.html',
+  },
+  { usage: 'doctor', summary: 'find what keeps hooks from running on this machine', options: [json], example: 'kit doctor' },
+  {
+    usage: 'verify',
+    summary: 'prove the install on the real agents, against a scripted model',
+    options: [agents('prove'), json],
+    example: 'kit verify',
+  },
+  {
+    usage: 'update [source...]',
+    summary: 'move the pins, and say what will now run',
+    options: [dryRun, force, format('markdown'), json],
+    example: 'kit update --format markdown > pull-request.md',
+  },
+  { usage: 'uninstall', summary: 'take out everything that kit put in', options: [dryRun, force, json], example: 'kit uninstall --dry-run' },
+  { usage: 'init [dir]', summary: 'start a team kit', options: [['--name <name>', "the kit's name"]], example: 'kit init acme-kit' },
+  {
+    usage: 'import',
+    summary: "make a kit from a project's hand-made agent files",
+    options: [dryRun, json],
+    example: 'kit import && kit install',
+  },
+  {
+    usage: 'export [source]',
+    summary: 'build native plugins from a kit',
+    options: [['--out <dir>', 'the folder to write them to'], agents('build for'), force, json],
+    example: 'kit export --out plugins',
+  },
+  {
+    usage: 'try <handler>',
+    summary: 'run one handler on a made-up event',
+    options: [
+      ['--shell <command>', 'the agent is about to run this (it is only judged, never run)'],
+      ['--edit <path>', 'the agent is about to write this file'],
+      ['--content <text>', 'what it would write'],
+      ['--read <path>', 'the agent is about to read this file'],
+      ['--prompt <text>', 'a person types this (first, if a tool is given too)'],
+      ['--event <name>', 'the event, where the flags do not imply it'],
+      json,
+    ],
+    example: 'kit try shell-guard --shell "git reset --hard"',
+  },
+]
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
+  const lead = styled('red', 'kit:')
+  if (error instanceof Refusal) {
+    const problems = error.problems.slice(0, 50).map((problem) => `${lead} ${redactSecrets(describeProblem(problem))}`)
+    print([...problems, ...(error.problems.length > 50 ? [`${error.problems.length - 50} more.`] : []), 'No files were changed.'].join('\n'), 2)
+    return 2
+  }
+  const { syscall, message, stack } = error as NodeJS.ErrnoException
+  if (syscall) print(`${lead} ${message}\n  Check that path and its permissions, then run this again.`, 2)
+  else print(`${lead} ${error instanceof Unfinished ? message : `this is a fault in kit, please report it.\n${stack}`}`, 2)
+  return syscall ? 2 : 3
+}
+
+/** Returns the exit status: 0 fine, 1 a finding, 2 bad input or a refusal, 3 stopped part of the way. */
+export async function main(argv: string[]): Promise<number> {
+  let status = 0
+  const program = new Command('kit')
+    .description('Write skills, hook handlers and rules once, and have them really run in every coding agent.')
+    .version(version)
+    .option('-C <dir>', 'the project (default: the nearest with .kit/, else the git root, else here)')
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', '\nExample:\n  kit install')
+    .exitOverride()
+  for (const { usage, summary, options, example } of COMMANDS) {
+    const command = program.command(usage).description(summary).addHelpText('after', `\nExample:\n  ${example}`)
+    for (const option of options) command.addOption(option instanceof Option ? option : new Option(...option))
+    command.action(async () => {
+      const { run } = await import(`./commands/${command.name()}.ts`)
+      status = await run(command.args, command.optsWithGlobals())
+    })
+  }
+  try {
+    await program.parseAsync(argv, { from: 'user' })
+    return status
+  } catch (error) {
+    return report(error)
+  }
+}

@@ -1,0 +1,40 @@
+import { targetsOf } from '../../adapters/index.ts'
+import { describeProblem } from '../../kit/errors.ts'
+import { budgets, isOverBudget, overruns } from '../audit/budgets.ts'
+import { Disk } from '../disk.ts'
+import { allDrift, type Drift } from '../drift.ts'
+import { requireLock } from '../lock.ts'
+import { count, figure, print, printJson, styled, wrapped } from '../output/terminal.ts'
+import { ownSkills } from '../own-skills.ts'
+import { findProject, MANIFEST } from '../project.ts'
+import { projectFiles } from '../project-files.ts'
+
+interface Options {
+  C?: string
+  json?: boolean
+}
+
+export async function run(_: string[], options: Options): Promise<number> {
+  const disk = new Disk(findProject(options.C))
+  const lock = requireLock(disk)
+  const project = projectFiles(disk)
+  const drift = allDrift(disk, lock)
+  const all = budgets(lock.resolved, ownSkills(disk, project, targetsOf(lock.resolved.agents), lock.entries), project)
+  const warnings = overruns(all)
+  const overBudget: Drift[] = isOverBudget(all) ? warnings.splice(0, 1).map((message) => ({ file: MANIFEST, items: [], message })) : []
+  const findings = [...drift, ...overBudget]
+
+  if (options.json) printJson({ dir: disk.root, ok: findings.length === 0, findings, warnings, budgets: all })
+  else {
+    const { used, limit } = all.skills
+    const fine = `The files match the kit. Skill list: ${figure(used)} of ${figure(limit)} characters.`
+    const cure = drift.length > 0 ? ' `kit install` brings the files into line.' : ''
+    const lines = [
+      ...findings.map((finding) => wrapped('', describeProblem(finding), 2)),
+      ...warnings.map((warning) => wrapped(`${styled('yellow', 'warning')} `, warning, 2)),
+      wrapped('', findings.length === 0 ? fine : `${count(findings.length, 'finding')}.${cure}`),
+    ]
+    print(lines.join('\n'))
+  }
+  return findings.length > 0 ? 1 : 0
+}

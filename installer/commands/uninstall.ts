@@ -1,0 +1,52 @@
+import { adapters } from '../../adapters/index.ts'
+import { Refusal } from '../../kit/errors.ts'
+import { hashOf } from '../../kit/text.ts'
+import { exclusively } from '../apply/index.ts'
+import { carryOut, type Permissions } from '../carry-out.ts'
+import { Disk } from '../disk.ts'
+import { readLock } from '../lock.ts'
+import { renewedApprovals } from '../output/summary.ts'
+import { count, print, printJson, wrapped } from '../output/terminal.ts'
+import { plan } from '../plan/index.ts'
+import { actionOf } from '../plan/types.ts'
+import { remains } from '../prepare.ts'
+import { findProject, LOCK, MANIFEST } from '../project.ts'
+
+async function uninstall(project: string, options: Permissions): Promise<number> {
+  const disk = new Disk(project)
+  const lock = readLock(disk)
+  if (!lock && remains(disk)) {
+    const message = 'the lock is missing, so kit cannot tell its entries from yours.'
+    throw new Refusal({ file: LOCK, message, next: 'Run `kit install` to rebuild it, then `kit uninstall`.' })
+  }
+  const { unreadable, ...planned } = plan(disk, [], lock)
+  if (unreadable.length > 0) throw new Refusal(unreadable)
+  const manifest = disk.read(MANIFEST)
+  const keepsManifest = manifest !== undefined && hashOf(manifest) !== lock?.manifest
+  for (const path of lock ? [...(manifest && !keepsManifest ? [MANIFEST] : []), LOCK] : []) {
+    planned.changes.push({ path, real: disk.locate(path).real, before: disk.read(path) })
+  }
+  const { changes, copies } = await carryOut(disk, planned, options)
+
+  const approvals = adapters.flatMap((adapter) => renewedApprovals(adapter, planned.differences))
+  if (options.json) {
+    const listed = changes.map((change) => ({ path: change.path, action: actionOf(change) }))
+    printJson({ dir: project, dryRun: options.dryRun ?? false, changes: listed, approvals, copies })
+    return 0
+  }
+  const removed = changes.filter(({ after }) => !after).length
+  const tally = `${count(removed, 'file')} removed, ${count(changes.length - removed, 'file')} given back`
+  const lines = [
+    changes.length === 0 ? `kit is not installed in ${project}.` : `${options.dryRun ? 'Dry run for' : 'Uninstalled from'} ${project}: ${tally}.`,
+    ...(lock && keepsManifest ? [`${MANIFEST} stays, because it is yours.`] : []),
+    ...approvals,
+    ...(copies ? [`What was edited is kept in ${copies}`] : []),
+  ]
+  print(lines.map((line) => wrapped('', line, 2)).join('\n'))
+  return 0
+}
+
+export function run(_: string[], options: Permissions & { C?: string }): Promise<number> {
+  const project = findProject(options.C)
+  return options.dryRun ? uninstall(project, options) : exclusively(project, () => uninstall(project, options))
+}

@@ -1,0 +1,33 @@
+// Applies a prepared install, and says what each agent then has.
+import { targetsOf } from '../adapters/index.ts'
+import { budgets } from './audit/budgets.ts'
+import { coverage } from './audit/coverage.ts'
+import { carryOut, type Permissions } from './carry-out.ts'
+import type { Disk } from './disk.ts'
+import type { Lock } from './lock.ts'
+import { type Outcome, renewedApprovals } from './output/summary.ts'
+import { actionOf } from './plan/types.ts'
+import type { Prepared } from './prepare.ts'
+import { projectFiles } from './project-files.ts'
+
+export async function finish(disk: Disk, { plan, lock, own, warnings }: Prepared, last: Lock | undefined, permissions: Permissions): Promise<Outcome> {
+  // Worked out before the disk changes, so that a dry run reports just what the install would.
+  const project = projectFiles(disk, plan.changes)
+  const reports = { ...coverage(lock, project, []), budgets: budgets(lock.resolved, own, project) }
+  const done = await carryOut(disk, plan, permissions)
+  return { ...done, ...reports, dir: disk.root, dryRun: permissions.dryRun, servedBefore: targetsOf(last?.resolved.agents ?? []).map(({ adapter }) => adapter), resolved: lock.resolved, differences: plan.differences, warnings }
+}
+
+export function outcomeJson({ dir, dryRun = false, changes, copies, cells, budgets, warnings, resolved, differences }: Outcome): object {
+  return {
+    dir,
+    dryRun,
+    agents: resolved.agents,
+    changes: changes.map((change) => ({ path: change.path, action: actionOf(change) })),
+    gaps: cells.filter(({ status }) => status !== 'full'),
+    approvals: targetsOf(resolved.agents).flatMap(({ adapter }) => renewedApprovals(adapter, differences)),
+    budgets,
+    warnings,
+    copies,
+  }
+}

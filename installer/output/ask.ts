@@ -1,0 +1,13 @@
+import type { PromptObject } from 'prompts'
+import { Refusal } from '../../kit/errors.ts'
+import { isTerminal } from './terminal.ts'
+
+/** With a closed input the library would end the process, in silence and with status 0. */
+export const canAsk = (): boolean => isTerminal(0) && isTerminal(1)
+
+export async function ask<T>(question: Omit<PromptObject, 'name'>): Promise<T> {
+  const { default: prompts } = await import('prompts')
+  const { answer } = await prompts({ ...question, name: 'answer' })
+  if (answer === undefined) throw new Refusal({ message: 'cancelled.' })
+  return answer
+}

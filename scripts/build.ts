@@ -1,0 +1,112 @@
+// Builds dist/: the run time, the default kit with its code compiled, the types, the schema and the CLI.
+import { execFileSync } from 'node:child_process'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { Ajv } from 'ajv'
+import standalone from 'ajv/dist/standalone/index.js'
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild'
+import fs from 'fs-extra'
+import { parse } from 'yaml'
+import { HANDLER_BUILD } from '../installer/compile/bundling.ts'
+import { kitSchema } from '../kit/schema.ts'
+import { hashOf } from '../kit/text.ts'
+
+const { version } = fs.readJsonSync('package.json')
+const filesIn = (folder: string): string[] =>
+  (fs.readdirSync(folder, { recursive: true }) as string[])
+    .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
+    .filter((path) => fs.statSync(path).isFile())
+    .sort()
+
+async function bundle(entryPoints: Record<string, string>, outdir: string, options: BuildOptions = {}): Promise<Metafile> {
+  const settings = { ...HANDLER_BUILD, logLevel: 'warning', outExtension: { '.js': '.cjs' }, ...options } as const
+  return (await build({ ...settings, entryPoints, outdir, metafile: true })).metafile
+}
+
+/** Puts `contents` in the place of a module, for the importers that match. */
+function replacing(module: RegExp, importer: RegExp, contents: string): Plugin {
+  const namespace = `replaced-${module.source.replace(/\W/g, '')}`
+  return {
+    name: namespace,
+    setup(plugin) {
+      plugin.onResolve({ filter: module }, (args) => (importer.test(args.importer) && args.namespace === 'file' ? { path: args.path, namespace } : undefined))
+      plugin.onLoad({ filter: /./, namespace }, () => ({ contents, resolveDir: '.' }))
+    },
+  }
+}
+
+function licences(metafile: Metafile): string {
+  const folders = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))
+  const notices = [...folders].sort().map((folder) => {
+    const { name, license } = fs.readJsonSync(`${folder}/package.json`)
+    const file = fs.readdirSync(folder).find((candidate) => /^licen[cs]e/i.test(candidate))
+    return `--- ${name} (${license}), bundled ---\n\n${file ? fs.readFileSync(`${folder}/${file}`, 'utf8').trim() : ''}\n`
+  })
+  return [fs.readFileSync('LICENSE', 'utf8'), ...notices].join('\n')
+}
+
+async function buildRuntime(): Promise<void> {
+  const agents = filesIn('adapters').flatMap((path) => /^adapters\/([^/]+)\/runtime\.ts$/.exec(path)?.[1] ?? [])
+  const entries = {
+    ...Object.fromEntries(['hook', 'dispatcher', 'bridge'].map((name) => [name, `adapters/runtime/${name}.ts`])),
+    ...Object.fromEntries(agents.map((id) => [`agents/${id}`, `adapters/${id}/runtime.ts`])),
+  }
+  await bundle(entries, 'dist/runtime')
+  const onDemand = "export const readShell = (command, cwd) => require('./shell.cjs').readShell(command, cwd)"
+  await bundle({ api: 'kit/index.ts' }, 'dist/runtime', { external: ['./shell.cjs'], plugins: [replacing(/shell\/index\.ts$/, /kit.index\.ts$/, onDemand)] })
+  fs.writeFileSync('dist/runtime/LICENSE', licences(await bundle({ shell: 'kit/shell/index.ts' }, 'dist/runtime')))
+}
+
+async function buildDefaultKit(): Promise<void> {
+  const copied = ['kit.yaml', 'AGENTS.md', ...filesIn('subagents'), ...filesIn('skills').filter((path) => !path.endsWith('.ts'))]
+  for (const path of copied) fs.copySync(path, `dist/default/${path}`)
+  const handlers = Object.keys(parse(fs.readFileSync('kit.yaml', 'utf8')).hooks).map((name) => `hooks/${name}.ts`)
+  const scripts = filesIn('skills').filter((path) => path.endsWith('.ts') && fs.readFileSync(path, 'utf8').startsWith('#!'))
+  await bundle(Object.fromEntries([...handlers, ...scripts].map((path) => [path.slice(0, -3), path])), 'dist/default')
+}
+
+async function buildCli(): Promise<void> {
+  const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, code: { source: true } })
+  const validator = standalone(ajv, ajv.compile(kitSchema))
+  const shipped = [...filesIn('dist/runtime'), ...filesIn('dist/default')].map((path) => `${path} ${hashOf(fs.readFileSync(path))}`)
+  const metafile = await bundle({ kit: 'installer/bin.ts', cli: 'installer/cli.ts' }, 'dist', {
+    banner: { js: "'use strict';" },
+    external: ['esbuild'],
+    mainFields: ['module', 'main'],
+    charset: 'ascii',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    // A script from the code cache cannot use `import()`.
+    supported: { 'dynamic-import': false },
+    define: { KIT_VERSION: JSON.stringify(version), KIT_HASH: JSON.stringify(hashOf(shipped.join('\n'))) },
+    plugins: [
+      replacing(/^#validator$/, /./, validator),
+      // Its own engines are a second YAML parser and `eval`.
+      replacing(/\/engines$/, /gray-matter/, 'module.exports = {}'),
+      // Loading this takes several milliseconds, and commander needs it only for subcommands that are programs.
+      replacing(/child_process$/, /commander/, 'module.exports = {}'),
+    ],
+  })
+  fs.writeFileSync('dist/kit.cjs', `#!/usr/bin/env node\n${fs.readFileSync('dist/kit.cjs')}`)
+  fs.chmodSync('dist/kit.cjs', 0o755)
+  fs.writeFileSync('dist/LICENSES.txt', licences(metafile))
+  fs.writeJsonSync('dist/kit.schema.json', kitSchema, { spaces: 2 })
+}
+
+/** A first install fills the CLI's code cache, and shows that the build works. */
+function warmUp(): void {
+  const scratch = fs.mkdtempSync(join(tmpdir(), 'kit-build-'))
+  try {
+    fs.ensureDirSync(join(scratch, 'project', '.git'))
+    const env = { ...process.env, XDG_STATE_HOME: join(scratch, 'state') }
+    execFileSync(process.execPath, ['dist/kit.cjs', 'install', '-C', join(scratch, 'project')], { env, stdio: ['ignore', 'pipe', 'inherit'] })
+  } finally {
+    fs.removeSync(scratch)
+  }
+}
+
+fs.emptyDirSync('dist')
+await Promise.all([buildRuntime(), buildDefaultKit()])
+await buildCli()
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json'], { stdio: 'inherit' })
+warmUp()
