@@ -1,9 +1,16 @@
 import type { Adapter } from './adapter.ts'
 import { claude } from './claude/index.ts'
+import { cline } from './cline/index.ts'
 import { codex } from './codex/index.ts'
+import { copilot } from './copilot/index.ts'
+import { cursor } from './cursor/index.ts'
+import { gemini } from './gemini/index.ts'
+import { omp } from './omp/index.ts'
+import { opencode } from './opencode/index.ts'
+import { pi } from './pi/index.ts'
 
 /** The order is that of every report. */
-export const adapters: Adapter[] = [claude, codex]
+export const adapters: Adapter[] = [claude, codex, pi, omp, opencode, gemini, copilot, cursor, cline]
 
 /** The agents that a first install serves even if it finds none of their files. */
 export const alwaysServed: Adapter[] = [claude, codex]
@@ -18,6 +25,8 @@ export interface Target {
 
 /** The targets for a list such as `[claude, codex@0.123]`, in report order. */
 export function targetsOf(agents: string[]): Target[] {
-  const versions = new Map(agents.map((agent) => agent.split('@') as [string, string?]))
-  return adapters.filter(({ id }) => versions.has(id)).map((adapter) => ({ adapter, version: versions.get(adapter.id) }))
+  const versions = new Map(agents.map((agent) => agent.split('@') as [string, string | undefined]))
+  return adapters
+    .filter(({ id }) => versions.has(id))
+    .map((adapter) => ({ adapter, version: versions.get(adapter.id) }))
 }

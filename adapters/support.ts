@@ -33,21 +33,32 @@ function shortfalls(hook: Hook, { adapter, version }: Target): Shortfall[] {
   const denying = denyingEvents(hook)
   const accept = `If that is fine, add hooks/${hook.name}@${id} to \`accept\`.`
   const raise = (since: string | undefined): string => `Serve ${id}@${since} or later in \`agents\`.`
-  const degraded = (reason: string, remedy = accept, advised = false): number => found.push({ status: 'degraded', reason, remedy, advised })
+  const degraded = (reason: string, remedy = accept, advised = false): number =>
+    found.push({ status: 'degraded', reason, remedy, advised })
 
   hook.on.forEach((event, index) => {
     const support = events[event]
     const denies = denying.includes(event)
     if (!support || isOlder(version, support.since)) {
-      const reason = support ? `${name} ${version} has no ${event} event (it came in ${support.since}).` : `${name} has no ${event} event.`
-      found.push({ status: index === 0 ? 'missing' : 'degraded', reason, remedy: support ? raise(support.since) : accept, advised: denies })
+      const reason = support
+        ? `${name} ${version} has no ${event} event (it came in ${support.since}).`
+        : `${name} has no ${event} event.`
+      found.push({
+        status: index === 0 ? 'missing' : 'degraded',
+        reason,
+        remedy: support ? raise(support.since) : accept,
+        advised: denies,
+      })
       return
     }
     if (denies && !support.deny) degraded(`${name} cannot deny at ${event}.`, accept, true)
     if (denies && support.denyCaveat) degraded(support.denyCaveat)
     if (support.caveat) degraded(support.caveat)
     if (support.limit && (hook.timeout ?? 0) > support.limit) {
-      degraded(`${name} gives a ${event} hook ${support.limit / 1000} s at most.`, `Lower its \`timeout\`, or accept hooks/${hook.name}@${id}.`)
+      degraded(
+        `${name} gives a ${event} hook ${support.limit / 1000} s at most.`,
+        `Lower its \`timeout\`, or accept hooks/${hook.name}@${id}.`,
+      )
     }
   })
 
@@ -56,13 +67,22 @@ function shortfalls(hook: Hook, { adapter, version }: Target): Shortfall[] {
     for (const kind of kinds) {
       const { since, via } = tools[kind] ?? {}
       if (isOlder(version, since)) {
-        degraded(`${name} ${version} fires no hook for ${kind} tools (that came in ${since}).`, raise(since), denying.length > 0)
+        degraded(
+          `${name} ${version} fires no hook for ${kind} tools (that came in ${since}).`,
+          raise(since),
+          denying.length > 0,
+        )
       } else if (via && (hook.paths || !kinds.includes(via))) {
-        degraded(`${name} has no ${kind} tool: it uses the ${via}.`, `Have the handler judge \`${via}\` calls too.`, denying.length > 0)
+        degraded(
+          `${name} has no ${kind} tool: it uses the ${via}.`,
+          `Have the handler judge \`${via}\` calls too.`,
+          denying.length > 0,
+        )
       }
     }
   }
-  if (modeFor(hook, id) === 'warn') degraded('It is in `mode: warn`, so it warns and does not deny.', 'Remove `mode: warn`.', true)
+  if (modeFor(hook, id) === 'warn')
+    degraded('It is in `mode: warn`, so it warns and does not deny.', 'Remove `mode: warn`.', true)
   return found
 }
 
@@ -75,11 +95,13 @@ export function worst(lacks: Lack[]): Lack | undefined {
   const missing = lacks.filter(({ status }) => status === 'missing')
   const counted = missing.length > 0 ? missing : lacks
   const joined = (texts: string[]): string => [...new Set(texts)].join(' ')
-  return counted[0] && {
-    status: counted[0].status,
-    reason: joined(counted.map(({ reason }) => reason)),
-    remedy: joined(counted.map(({ remedy }) => remedy)),
-  }
+  return (
+    counted[0] && {
+      status: counted[0].status,
+      reason: joined(counted.map(({ reason }) => reason)),
+      remedy: joined(counted.map(({ remedy }) => remedy)),
+    }
+  )
 }
 
 export function leftOut(agent: string): Lack {
@@ -92,5 +114,7 @@ export function handlerLack(hook: Hook, target: Target): Lack | undefined {
   const found = shortfalls(hook, target)
   const lack = worst(found)
   const instructed = hook.description && found.some(({ advised }) => advised)
-  return lack && instructed ? { ...lack, reason: `${lack.reason} The model gets its description as an instruction.` } : lack
+  return lack && instructed
+    ? { ...lack, reason: `${lack.reason} The model gets its description as an instruction.` }
+    : lack
 }

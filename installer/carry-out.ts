@@ -32,7 +32,8 @@ function whereItBelongs({ entry, file }: Difference): string {
   if (/^(subagents|commands|rules)\//.test(item)) return `.kit/${item}.md`
   if (item === 'rules') return '.kit/AGENTS.md, or outside the kit block'
   if (file.startsWith(RUNTIME)) return `.kit/hooks/ and ${MANIFEST}`
-  if (item.startsWith('mcp/') || item.startsWith('events/')) return `${MANIFEST}, under \`${item.startsWith('mcp/') ? 'mcp' : 'hooks'}\``
+  if (item.startsWith('mcp/') || item.startsWith('events/'))
+    return `${MANIFEST}, under \`${item.startsWith('mcp/') ? 'mcp' : 'hooks'}\``
   return entry.kind === 'block' ? 'the lines outside the kit block' : 'a file of your own'
 }
 
@@ -41,9 +42,17 @@ async function editProblems(disk: Disk, edited: Difference[]): Promise<Problem[]
   return describeDrift(disk, edited).map(({ file, line, message }, index) => {
     const difference = edited[index] as Difference
     const { expected, found } = difference
-    const shown = index < 10 && expected !== undefined && isInside(disk.root, disk.locate(file).real) ? diffLines(expected, found, 20) : []
+    const shown =
+      index < 10 && expected !== undefined && isInside(disk.root, disk.locate(file).real)
+        ? diffLines(expected, found, 20)
+        : []
     const next = `Move the edit to ${whereItBelongs(difference)}, then run this again with --force, which keeps a copy.`
-    return { file, line, message: `${message} by hand.`, next: [...shown.map((text) => `  ${text}`), next].join('\n  ') }
+    return {
+      file,
+      line,
+      message: `${message} by hand.`,
+      next: [...shown.map((text) => `  ${text}`), next].join('\n  '),
+    }
   })
 }
 
@@ -51,7 +60,10 @@ async function confirmLinks(disk: Disk, changes: Change[], { force, json }: Perm
   const outside = changes.filter(({ real }) => !real.startsWith(`${disk.root}/`) && !isInside(disk.root, real))
   const [first] = outside
   if (!first || force) return
-  const message = `kit would change ${someOf(outside.map(({ real }) => real), 3)}, outside the project, through a link.`
+  const message = `kit would change ${someOf(
+    outside.map(({ real }) => real),
+    3,
+  )}, outside the project, through a link.`
   if (canAsk() && !json) {
     print(message)
     if (await ask<boolean>({ type: 'confirm', message: 'Go on?' })) return
@@ -72,8 +84,15 @@ async function keepCopies(disk: Disk, changes: Change[], overwritten: Difference
 
 /** Call it inside `exclusively`, unless it is a dry run. */
 export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions): Promise<Done> {
-  const inGit = plan.changes.find(({ real }) => real.includes('.git') && /(^|\/)\.git\//.test(relativePath(disk.root, real)))
-  if (inGit) throw new Refusal({ file: inGit.path, message: `this links into ${relative(disk.root, inGit.real)}.`, next: 'Remove the link.' })
+  const inGit = plan.changes.find(
+    ({ real }) => real.includes('.git') && /(^|\/)\.git\//.test(relativePath(disk.root, real)),
+  )
+  if (inGit)
+    throw new Refusal({
+      file: inGit.path,
+      message: `this links into ${relative(disk.root, inGit.real)}.`,
+      next: 'Remove the link.',
+    })
   const personal = planPersonal(disk, plan.entries)
   const differences = [...plan.differences, ...personal.differences]
   const all = [...personal.changes, ...plan.changes]
@@ -82,12 +101,21 @@ export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions)
   const edited = differences.filter(({ state }) => state === 'edited')
   if (edited.length > 0 && !permissions.force) throw new Refusal(await editProblems(disk, edited))
   if (permissions.dryRun) {
-    if (!permissions.json && changes.length > 0) print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
+    if (!permissions.json && changes.length > 0)
+      print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
     return { changes }
   }
   // A work tree's exclude file lies outside it, and needs no leave.
-  await confirmLinks(disk, [...personal.changes.filter(({ path }) => personalFiles.includes(path)), ...plan.changes], permissions)
-  const copies = await keepCopies(disk, changes, differences.filter(({ state }) => state === 'edited' || state === 'unknown'))
+  await confirmLinks(
+    disk,
+    [...personal.changes.filter(({ path }) => personalFiles.includes(path)), ...plan.changes],
+    permissions,
+  )
+  const copies = await keepCopies(
+    disk,
+    changes,
+    differences.filter(({ state }) => state === 'edited' || state === 'unknown'),
+  )
   apply(disk, all, [...plan.emptied, ...personal.emptied])
   return { changes, copies }
 }

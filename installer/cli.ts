@@ -1,9 +1,6 @@
 // The command line. Each command is a module in `commands/`, loaded only when it is run.
 import { Command, CommanderError, Option } from 'commander'
-import { describeProblem, Refusal } from '../kit/errors.ts'
-import { redactSecrets } from '../kit/secrets.ts'
-import { Unfinished } from './apply/index.ts'
-import { print, styled } from './output/terminal.ts'
+import { reportFailure } from './output/failure.ts'
 import { version } from './package.ts'
 
 interface Spec {
@@ -16,9 +13,16 @@ interface Spec {
 
 const json: Spec['options'][number] = ['--json', 'print JSON']
 const dryRun: Spec['options'][number] = ['--dry-run', 'show the changes and write nothing']
-const force: Spec['options'][number] = ['--force', 'overwrite hand edits (keeping a copy), and follow links out of the project']
-const agents = (verb: string): Spec['options'][number] => ['--agents <ids>', `the agents to ${verb}: ids with commas between them, or all`]
-const format = (...choices: string[]): Option => new Option('--format <name>', 'how to print the result').choices(['text', ...choices])
+const force: Spec['options'][number] = [
+  '--force',
+  'overwrite hand edits (keeping a copy), and follow links out of the project',
+]
+const agents = (verb: string): Spec['options'][number] => [
+  '--agents <ids>',
+  `the agents to ${verb}: ids with commas between them, or all`,
+]
+const format = (...choices: string[]): Option =>
+  new Option('--format <name>', 'how to print the result').choices(['text', ...choices])
 const repeated = (flags: string, description: string): Option =>
   new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value])
 
@@ -54,7 +58,12 @@ const COMMANDS: Spec[] = [
     options: [['--strict', 'fail on any gap that is not under `accept`'], format('markdown', 'github', 'html'), json],
     example: 'kit audit ~/src/* --format html > audit.html',
   },
-  { usage: 'doctor', summary: 'find what keeps hooks from running on this machine', options: [json], example: 'kit doctor' },
+  {
+    usage: 'doctor',
+    summary: 'find what keeps hooks from running on this machine',
+    options: [json],
+    example: 'kit doctor',
+  },
   {
     usage: 'verify',
     summary: 'prove the install on the real agents, against a scripted model',
@@ -67,8 +76,18 @@ const COMMANDS: Spec[] = [
     options: [dryRun, force, format('markdown'), json],
     example: 'kit update --format markdown > pull-request.md',
   },
-  { usage: 'uninstall', summary: 'take out everything that kit put in', options: [dryRun, force, json], example: 'kit uninstall --dry-run' },
-  { usage: 'init [dir]', summary: 'start a team kit', options: [['--name <name>', "the kit's name"]], example: 'kit init acme-kit' },
+  {
+    usage: 'uninstall',
+    summary: 'take out everything that kit put in',
+    options: [dryRun, force, json],
+    example: 'kit uninstall --dry-run',
+  },
+  {
+    usage: 'init [dir]',
+    summary: 'start a team kit',
+    options: [['--name <name>', "the kit's name"]],
+    example: 'kit init acme-kit',
+  },
   {
     usage: 'import',
     summary: "make a kit from a project's hand-made agent files",
@@ -97,20 +116,6 @@ const COMMANDS: Spec[] = [
   },
 ]
 
-function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
-  const lead = styled('red', 'kit:')
-  if (error instanceof Refusal) {
-    const problems = error.problems.slice(0, 50).map((problem) => `${lead} ${redactSecrets(describeProblem(problem))}`)
-    print([...problems, ...(error.problems.length > 50 ? [`${error.problems.length - 50} more.`] : []), 'No files were changed.'].join('\n'), 2)
-    return 2
-  }
-  const { syscall, message, stack } = error as NodeJS.ErrnoException
-  if (syscall) print(`${lead} ${message}\n  Check that path and its permissions, then run this again.`, 2)
-  else print(`${lead} ${error instanceof Unfinished ? message : `this is a fault in kit, please report it.\n${stack}`}`, 2)
-  return syscall ? 2 : 3
-}
-
 /** Returns the exit status: 0 fine, 1 a finding, 2 bad input or a refusal, 3 stopped part of the way. */
 export async function main(argv: string[]): Promise<number> {
   let status = 0
@@ -133,6 +138,7 @@ export async function main(argv: string[]): Promise<number> {
     await program.parseAsync(argv, { from: 'user' })
     return status
   } catch (error) {
-    return report(error)
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
+    return reportFailure(error)
   }
 }

@@ -46,8 +46,10 @@ export class Disk {
     const real = !parent || parent.real === above ? path : resolve(parent.real, relative(above, path))
     const stats = !parent || parent.kind === 'folder' ? lstatSync(real, { throwIfNoEntry: false }) : undefined
     if (!stats?.isSymbolicLink()) spot = spotOf(real, stats)
-    else if (links < MAX_LINKS) spot = { ...this.locateAbsolute(resolve(dirname(real), readlinkSync(real)), links + 1), linked: true }
-    else throw new Refusal({ file: relative(this.root, path), message: 'this link leads in a loop.', next: 'Remove it.' })
+    else if (links < MAX_LINKS)
+      spot = { ...this.locateAbsolute(resolve(dirname(real), readlinkSync(real)), links + 1), linked: true }
+    else
+      throw new Refusal({ file: relative(this.root, path), message: 'this link leads in a loop.', next: 'Remove it.' })
     this.spots.set(path, spot)
     return spot
   }

@@ -37,7 +37,12 @@ export function describeDrift(disk: Disk, differences: Difference[]): Drift[] {
   const project = projectFiles(disk)
   return differences.map((difference) => {
     const { state, file, at, entry } = difference
-    return { file, line: at && project.lineOf(file, at), items: entry.items, message: `${entryName(difference)} ${WHAT_HAPPENED[state]}` }
+    return {
+      file,
+      line: at && project.lineOf(file, at),
+      items: entry.items,
+      message: `${entryName(difference)} ${WHAT_HAPPENED[state]}`,
+    }
   })
 }
 
@@ -63,7 +68,8 @@ export function changedInputs(disk: Disk, lock: Lock): Drift[] {
     return holders.length > 0 || !input.startsWith('../')
   })
   const now = localInputs(loaded)
-  const change = (file: string): string => (!now[file] ? 'was removed' : lock.inputs[file] ? 'has changed' : 'was added')
+  const change = (file: string): string =>
+    !now[file] ? 'was removed' : lock.inputs[file] ? 'has changed' : 'was added'
   return [...new Set([...recorded, ...Object.keys(now)])]
     .filter((file) => now[file] !== lock.inputs[file])
     .map((file) => ({ file, items: [], message: `this input ${change(file)} since the install` }))

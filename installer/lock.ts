@@ -54,7 +54,8 @@ export interface Lock extends Written {
 }
 
 const printText = ({ hash, executable }: Print): string => (executable ? `${hash} x` : hash)
-const printOf = (text: string): Print => (text.endsWith(' x') ? { hash: text.slice(0, -2), executable: true } : { hash: text })
+const printOf = (text: string): Print =>
+  text.endsWith(' x') ? { hash: text.slice(0, -2), executable: true } : { hash: text }
 
 function stored(entry: Wanted): object {
   const { kind, path, items, agents, theirs } = entry
@@ -66,7 +67,8 @@ function stored(entry: Wanted): object {
 
 function restored(entry: Record<string, unknown>): Wanted {
   if (entry.kind === 'file') return { ...entry, file: printOf(entry.file as string) } as Wanted
-  if (entry.kind === 'folder') return { ...entry, files: mapValues(entry.files as Record<string, string>, printOf) } as Wanted
+  if (entry.kind === 'folder')
+    return { ...entry, files: mapValues(entry.files as Record<string, string>, printOf) } as Wanted
   return entry as unknown as Wanted
 }
 
@@ -76,7 +78,9 @@ function layout(value: unknown, depth: number, indent = ''): string {
   const inner = `${indent}  `
   const lines = Array.isArray(value)
     ? value.map((member) => JSON.stringify(member))
-    : Object.entries(value).flatMap(([key, member]) => (member === undefined ? [] : `${JSON.stringify(key)}: ${layout(member, depth - 1, inner)}`))
+    : Object.entries(value).flatMap(([key, member]) =>
+        member === undefined ? [] : `${JSON.stringify(key)}: ${layout(member, depth - 1, inner)}`,
+      )
   const [open, close] = Array.isArray(value) ? '[]' : '{}'
   return lines.length === 0 ? `${open}${close}` : `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`
 }
@@ -85,7 +89,8 @@ export function lockText({ kit, sources, manifest, inputs, resolved, entries, cr
   return `${layout({ format: FORMAT, kit, sources, manifest, inputs, resolved, entries: entries.map(stored), created }, 3)}\n`
 }
 
-const isPlainPath = (path: unknown): path is string => typeof path === 'string' && /^[^\\:\0]+$/.test(path) && !/(^|\/)\.{0,2}(\/|$)/.test(path)
+const isPlainPath = (path: unknown): path is string =>
+  typeof path === 'string' && /^[^\\:\0]+$/.test(path) && !/(^|\/)\.{0,2}(\/|$)/.test(path)
 const avoidsGit = (path: string): boolean => !/(^|\/)\.git(\/|$)/i.test(path)
 
 /** A lock arrives with a checkout, so a path in it is not to be trusted. Files of ours lie only in dot-folders. */
@@ -93,18 +98,32 @@ function unsafePath({ entries, created }: Lock): string | undefined {
   for (const entry of entries) {
     const whole = entry.kind === 'file' || entry.kind === 'folder'
     const paths = entry.kind === 'folder' ? Object.keys(entry.files).map((name) => `${entry.path}/${name}`) : []
-    const bad = [entry.path, ...paths].find((path) => !isPlainPath(path) || !avoidsGit(path) || (whole && !/^\.[^/]+\//.test(path)))
+    const bad = [entry.path, ...paths].find(
+      (path) => !isPlainPath(path) || !avoidsGit(path) || (whole && !/^\.[^/]+\//.test(path)),
+    )
     if (bad !== undefined) return bad
   }
   return [...created.files, ...created.folders].find((path) => !isPlainPath(path) || !avoidsGit(path))
 }
 
 function isWhole({ kit, sources, inputs, resolved, entries, created }: Lock): boolean {
-  const lists = [created.files, created.folders, resolved.agents, resolved.accept, resolved.disabled, resolved.layers, resolved.gaps]
+  const lists = [
+    created.files,
+    created.folders,
+    resolved.agents,
+    resolved.accept,
+    resolved.disabled,
+    resolved.layers,
+    resolved.gaps,
+  ]
   const wholeEntry = (entry: Wanted): boolean =>
     Array.isArray(entry.items) &&
     Array.isArray(entry.agents) &&
-    (entry.kind === 'block' ? typeof entry.text === 'string' : entry.kind === 'value' || entry.kind === 'item' ? entry.at.length > 0 : entry.kind === 'file' || entry.kind === 'folder')
+    (entry.kind === 'block'
+      ? typeof entry.text === 'string'
+      : entry.kind === 'value' || entry.kind === 'item'
+        ? entry.at.length > 0
+        : entry.kind === 'file' || entry.kind === 'folder')
   return (
     [kit, sources, inputs, created.traces].every(isRecord) &&
     lists.every(Array.isArray) &&
@@ -116,7 +135,12 @@ function isWhole({ kit, sources, inputs, resolved, entries, created }: Lock): bo
 
 function parseLock(text: string): Lock {
   const damaged = (message: string, line = 1): Refusal =>
-    new Refusal({ file: LOCK, line, message, next: 'Restore it from git, or delete it and run `kit install` to rebuild it.' })
+    new Refusal({
+      file: LOCK,
+      line,
+      message,
+      next: 'Restore it from git, or delete it and run `kit install` to rebuild it.',
+    })
   let data: Record<string, unknown>
   try {
     data = readValue(LOCK, text)
@@ -124,7 +148,12 @@ function parseLock(text: string): Lock {
     throw error instanceof Refusal ? damaged('this is not valid JSON.', error.problems[0]?.line) : error
   }
   if (typeof data.format === 'number' && data.format > FORMAT) {
-    throw new Refusal({ file: LOCK, line: 2, message: 'a newer version of kit wrote this.', next: 'Upgrade behavior-kit.' })
+    throw new Refusal({
+      file: LOCK,
+      line: 2,
+      message: 'a newer version of kit wrote this.',
+      next: 'Upgrade behavior-kit.',
+    })
   }
   let lock: Lock
   try {

@@ -31,18 +31,25 @@ function spliced(text: string, key: string, list: Extension[], kept: number): st
   if (!pair) return `${text}${text === '' || text.endsWith('\n') ? '' : newline}${key}: ${inline(list)}${newline}`
 
   const [start = 0, end = 0] = (isNode(pair.value) && pair.value.range) || []
-  if (!isSeq(pair.value)) return put(start, end, `${text[start - 1] === ':' ? ' ' : ''}${inline(list)}${text[end] === '#' ? ' ' : ''}`)
+  if (!isSeq(pair.value))
+    return put(start, end, `${text[start - 1] === ':' ? ' ' : ''}${inline(list)}${text[end] === '#' ? ' ' : ''}`)
   const keptEnd = (pair.value.items[kept - 1] as typeof pair.value | undefined)?.range?.[1]
   const added = list.slice(kept).map(inline)
   if (pair.value.flow) return keptEnd ? put(keptEnd, keptEnd, `, ${added.join(', ')}`) : put(start, end, inline(list))
   const bullet = `${newline}${text.slice(text.lastIndexOf('\n', start) + 1, start)}- `
   const lastLineEnd = text.slice(0, end).trimEnd().length
   const lineEnd = lastLineEnd + text.slice(lastLineEnd).search(/\r?\n|$/)
-  return keptEnd ? put(lineEnd, lineEnd, bullet + added.join(bullet)) : put(start, lastLineEnd, `- ${added.join(bullet)}`)
+  return keptEnd
+    ? put(lineEnd, lineEnd, bullet + added.join(bullet))
+    : put(start, lastLineEnd, `- ${added.join(bullet)}`)
 }
 
 /** `text` with the list under `key` changed. Every other byte stays. */
-export function withList(text: string, key: 'extends' | 'agents', change: (current: Extension[]) => Extension[]): string {
+export function withList(
+  text: string,
+  key: 'extends' | 'agents',
+  change: (current: Extension[]) => Extension[],
+): string {
   const before = (readYaml(MANIFEST, text).value ?? {}) as Record<string, Extension | Extension[] | null>
   const current = listOf(before[key] ?? undefined) ?? []
   const list = change(current)
@@ -51,5 +58,9 @@ export function withList(text: string, key: 'extends' | 'agents', change: (curre
   const result = spliced(text, key, list, kept)
   const after = parseDocument(result)
   if (after.errors.length === 0 && isDeepStrictEqual(after.toJS(), { ...before, [key]: list })) return result
-  throw new Refusal({ file: MANIFEST, message: `kit cannot edit \`${key}\` as it is written here.`, next: `Set it to ${inline(list)} yourself.` })
+  throw new Refusal({
+    file: MANIFEST,
+    message: `kit cannot edit \`${key}\` as it is written here.`,
+    next: `Set it to ${inline(list)} yourself.`,
+  })
 }

@@ -10,15 +10,39 @@ import { actionOf } from './plan/types.ts'
 import type { Prepared } from './prepare.ts'
 import { projectFiles } from './project-files.ts'
 
-export async function finish(disk: Disk, { plan, lock, own, warnings }: Prepared, last: Lock | undefined, permissions: Permissions): Promise<Outcome> {
+export async function finish(
+  disk: Disk,
+  { plan, lock, own, warnings }: Prepared,
+  last: Lock | undefined,
+  permissions: Permissions,
+): Promise<Outcome> {
   // Worked out before the disk changes, so that a dry run reports just what the install would.
   const project = projectFiles(disk, plan.changes)
   const reports = { ...coverage(lock, project, []), budgets: budgets(lock.resolved, own, project) }
   const done = await carryOut(disk, plan, permissions)
-  return { ...done, ...reports, dir: disk.root, dryRun: permissions.dryRun, servedBefore: targetsOf(last?.resolved.agents ?? []).map(({ adapter }) => adapter), resolved: lock.resolved, differences: plan.differences, warnings }
+  return {
+    ...done,
+    ...reports,
+    dir: disk.root,
+    dryRun: permissions.dryRun,
+    servedBefore: targetsOf(last?.resolved.agents ?? []).map(({ adapter }) => adapter),
+    resolved: lock.resolved,
+    differences: plan.differences,
+    warnings,
+  }
 }
 
-export function outcomeJson({ dir, dryRun = false, changes, copies, cells, budgets, warnings, resolved, differences }: Outcome): object {
+export function outcomeJson({
+  dir,
+  dryRun = false,
+  changes,
+  copies,
+  cells,
+  budgets,
+  warnings,
+  resolved,
+  differences,
+}: Outcome): object {
   return {
     dir,
     dryRun,

@@ -15,7 +15,11 @@ export interface OwnSkill extends SkillListing {
 export function readListing(name: string, text: string): SkillListing {
   try {
     const { data } = readFrontmatter(name, text.replaceAll('\r\n', '\n'))
-    return { name, description: `${data.description ?? ''}`.trim(), personOnly: data['disable-model-invocation'] === true }
+    return {
+      name,
+      description: `${data.description ?? ''}`.trim(),
+      personOnly: data['disable-model-invocation'] === true,
+    }
   } catch (error) {
     if (error instanceof Refusal) return { name, description: '' }
     throw error
@@ -24,10 +28,15 @@ export function readListing(name: string, text: string): SkillListing {
 
 /** `entries` are those that the lock records, now or once it is written. */
 export function ownSkills(disk: Disk, project: ProjectFiles, targets: Target[], entries: Wanted[]): OwnSkill[] {
-  const ours = new Set(entries.flatMap(({ kind, path, theirs }) => (kind === 'folder' && !theirs ? disk.locate(path).real : [])))
+  const ours = new Set(
+    entries.flatMap(({ kind, path, theirs }) => (kind === 'folder' && !theirs ? disk.locate(path).real : [])),
+  )
   return [...new Set(targets.flatMap(({ adapter }) => adapter.skills.reads))].flatMap((folder) =>
     project.list(folder).flatMap((name) => {
-      const text = project.exists(`${folder}/${name}`) && !ours.has(disk.locate(`${folder}/${name}`).real) && project.text(`${folder}/${name}/SKILL.md`)
+      const text =
+        project.exists(`${folder}/${name}`) &&
+        !ours.has(disk.locate(`${folder}/${name}`).real) &&
+        project.text(`${folder}/${name}/SKILL.md`)
       return text ? { ...readListing(name, text), folder } : []
     }),
   )

@@ -20,10 +20,16 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
   const common = gitRoot(disk.root) === disk.root && gitCommonFolder(disk.root)
   if (!common || !existsSync(common)) return { changes: [], emptied: [], differences: [] }
   const sharesFile = (path: string, other: string): boolean => disk.locate(path).real === disk.locate(other).real
-  const linked = personalFiles.filter((file) => adapters.some(({ hookFiles }) => hookFiles.some((other) => other !== file && !other.startsWith('~') && sharesFile(file, other))))
+  const linked = personalFiles.filter((file) =>
+    adapters.some(({ hookFiles }) =>
+      hookFiles.some((other) => other !== file && !other.startsWith('~') && sharesFile(file, other)),
+    ),
+  )
   const wanted = adapters.flatMap(({ id, personalHooks: path }): Wanted[] =>
     path && !linked.includes(path)
-      ? entries.filter((entry) => entry.kind === 'item' && entry.agents.includes(id) && holdsOurCommand(entry.value)).map((entry) => ({ ...entry, path }))
+      ? entries
+          .filter((entry) => entry.kind === 'item' && entry.agents.includes(id) && holdsOurCommand(entry.value))
+          .map((entry) => ({ ...entry, path }))
       : [],
   )
   const exclude = relativePath(disk.root, join(common, 'info', 'exclude'))
@@ -35,7 +41,13 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
   // Work trees share the exclude file, and another may still need the lines.
   const stillShared = disk.read(exclude)?.includes(personalFiles.join('\n/')) && existsSync(join(common, 'worktrees'))
   if (wanted.length > 0 || stillShared) {
-    wanted.push({ kind: 'block', path: exclude, text: personalFiles.map((file) => `/${file}`).join('\n'), items: [], agents: [] })
+    wanted.push({
+      kind: 'block',
+      path: exclude,
+      text: personalFiles.map((file) => `/${file}`).join('\n'),
+      items: [],
+      agents: [],
+    })
   }
 
   const lost = !record && (present.length > 0 || wanted.length === 0) ? [...present, exclude] : undefined
@@ -43,7 +55,8 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
   if (unreadable.length > 0) throw new Refusal(unreadable)
   // The project's own folders are in the lock.
   const folders = created.folders.filter((folder) => folder.endsWith('/info'))
-  const after = wanted.length > 0 ? Buffer.from(JSON.stringify({ entries: held, created: { ...created, folders } })) : undefined
+  const after =
+    wanted.length > 0 ? Buffer.from(JSON.stringify({ entries: held, created: { ...created, folders } })) : undefined
   if (changes.length > 0 && (after || before)) {
     changes.push({ path: recordFile, real: disk.locateAbsolute(recordFile).real, before, after, private: true })
   }

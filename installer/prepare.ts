@@ -42,7 +42,12 @@ export interface Prepared {
 export function readManifestBytes(disk: Disk): Buffer | undefined {
   const bytes = disk.read(MANIFEST, LIMITS.yamlBytes)
   const misnamed = !bytes && disk.list('.kit').find((name) => /^kit\.ya?ml$/i.test(name))
-  if (misnamed) throw new Refusal({ file: `.kit/${misnamed}`, message: 'kit does not read this name.', next: 'Rename it to kit.yaml.' })
+  if (misnamed)
+    throw new Refusal({
+      file: `.kit/${misnamed}`,
+      message: 'kit does not read this name.',
+      next: 'Rename it to kit.yaml.',
+    })
   return bytes
 }
 
@@ -59,7 +64,9 @@ export function localInputs({ folders }: Loaded): Record<string, string> {
 
 /** Without a lock: the shared files that hold entries of ours, if kit has been installed here at all. */
 export function remains(disk: Disk): string[] | undefined {
-  const registries = adapters.flatMap(({ hookFiles }) => hookFiles).filter((path) => /^\..*\.json$/.test(path) && !personalFiles.includes(path))
+  const registries = adapters
+    .flatMap(({ hookFiles }) => hookFiles)
+    .filter((path) => /^\..*\.json$/.test(path) && !personalFiles.includes(path))
   const found = [
     ...registries.filter((path) => isOurCommand(disk.read(path)?.toString())),
     ...['AGENTS.md', '.prettierignore'].filter((path) => /^(<!--|#) kit:begin/m.test(`${disk.read(path)}`)),
@@ -88,7 +95,12 @@ function lockChange(disk: Disk, last: Lock | undefined, lock: Lock): Change[] {
 export async function prepare(disk: Disk, last: Lock | undefined, request: Request): Promise<Prepared> {
   const saved = readManifestBytes(disk)
   const manifest = request.manifest === undefined ? saved : Buffer.from(request.manifest)
-  if (!manifest) throw new Refusal({ file: MANIFEST, message: 'this file is missing.', next: 'Restore it from git, or run `kit uninstall`.' })
+  if (!manifest)
+    throw new Refusal({
+      file: MANIFEST,
+      message: 'this file is missing.',
+      next: 'Restore it from git, or run `kit uninstall`.',
+    })
   const sources = openSources(disk.root, { pins: request.pins ?? last?.sources ?? {} })
   const loaded = loadProject(disk, manifest, sources)
   const { kit } = loaded
@@ -116,9 +128,21 @@ export async function prepare(disk: Disk, last: Lock | undefined, request: Reque
     created: planned.created,
   }
   if (!saved?.equals(manifest)) {
-    planned.changes.push({ path: MANIFEST, real: disk.locate(MANIFEST).real, before: saved, after: manifest, shared: true })
+    planned.changes.push({
+      path: MANIFEST,
+      real: disk.locate(MANIFEST).real,
+      before: saved,
+      after: manifest,
+      shared: true,
+    })
   }
   planned.changes.push(...lockChange(disk, last, lock))
   const claimed = new Set(planned.entries.flatMap(({ path, theirs }) => (theirs ? [] : path)))
-  return { plan: planned, lock, targets, warnings: loaded.warnings, own: own.filter(({ folder, name }) => !claimed.has(`${folder}/${name}`)) }
+  return {
+    plan: planned,
+    lock,
+    targets,
+    warnings: loaded.warnings,
+    own: own.filter(({ folder, name }) => !claimed.has(`${folder}/${name}`)),
+  }
 }

@@ -24,12 +24,15 @@ export function projectFiles(disk: Disk, pending: Change[] = []): ProjectFiles {
   const parsed = new Map<string, Record<string, unknown> | undefined>()
   const realOf = (path: string): string => leniently(() => disk.locate(path).real) ?? path
   const text = (path: string): string | undefined => {
-    const bytes = changed.has(realOf(path)) ? changed.get(realOf(path)) : leniently(() => disk.read(path, LIMITS.documentBytes))
+    const bytes = changed.has(realOf(path))
+      ? changed.get(realOf(path))
+      : leniently(() => disk.read(path, LIMITS.documentBytes))
     return bytes && new TextDecoder().decode(bytes)
   }
   return {
     text,
-    exists: (path) => (changed.has(realOf(path)) ? changed.get(realOf(path)) : leniently(() => disk.locate(path).kind)) !== undefined,
+    exists: (path) =>
+      (changed.has(realOf(path)) ? changed.get(realOf(path)) : leniently(() => disk.locate(path).kind)) !== undefined,
     same: (a, b) => realOf(a) === realOf(b),
     data(path) {
       if (!parsed.has(path)) {

@@ -37,7 +37,11 @@ export function findProject(given?: string): string {
   const here = realpathSync.native('.')
   const home = existsSync(homeFolder()) ? realpathSync.native(homeFolder()) : undefined
   const root = gitRoot(here)
-  return wayUp(here).find((folder) => folder !== home && existsSync(join(folder, '.kit'))) ?? (root === home ? here : root) ?? here
+  return (
+    wayUp(here).find((folder) => folder !== home && existsSync(join(folder, '.kit'))) ??
+    (root === home ? here : root) ??
+    here
+  )
 }
 
 /** An install inside another would run hooks that the agents take for the outer one's. */
@@ -48,8 +52,14 @@ export function refuseBadPlace(project: string): void {
   }
   const root = gitRoot(project)
   if (!root || existsSync(join(project, LOCK))) return
-  const outer = wayUp(project).slice(1).find((folder) => existsSync(join(folder, MANIFEST)))
+  const outer = wayUp(project)
+    .slice(1)
+    .find((folder) => existsSync(join(folder, MANIFEST)))
   if (outer) {
-    throw new Refusal({ file: project, message: `this lies inside the install at ${outer}.`, next: `Run \`kit install -C ${outer}\`.` })
+    throw new Refusal({
+      file: project,
+      message: `this lies inside the install at ${outer}.`,
+      next: `Run \`kit install -C ${outer}\`.`,
+    })
   }
 }

@@ -1,5 +1,6 @@
 // A kit once it is loaded: every layer of `extends` merged into one list per part.
 import type { EventName, ToolKind } from './event.ts'
+import type { ProofCase } from './schema.ts'
 
 export const PARTS = ['hooks', 'skills', 'rules', 'mcp', 'subagents', 'commands'] as const
 export type Part = (typeof PARTS)[number]
@@ -45,6 +46,7 @@ export interface Hook extends Item {
   mode?: Mode | Record<string, Mode>
   options?: Record<string, unknown>
   run?: string
+  cases?: ProofCase[]
 }
 
 export interface LoadedHook extends Hook {

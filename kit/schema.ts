@@ -11,6 +11,19 @@ const variables = { type: 'object', additionalProperties: scalar } as const
 const mode = { type: 'string', enum: ['deny', 'warn'] } as const
 const agents = oneOrMore(text, 'The agents that get it. All by default.')
 
+const proofCase = {
+  type: 'object',
+  additionalProperties: false,
+  required: ['expect'],
+  properties: {
+    shell: { ...text, description: 'A command. It is only judged, never run.' },
+    edit: { ...text, description: 'A file that is about to be written.' },
+    content: { type: 'string', description: 'What is written to it.' },
+    read: { ...text, description: 'A file that is about to be read.' },
+    expect: { type: 'string', enum: ['deny', 'pass'] },
+  },
+} as const
+
 const hook = {
   type: 'object',
   additionalProperties: false,
@@ -33,6 +46,7 @@ const hook = {
     },
     agents,
     options: { type: 'object', description: 'Handed to the handler.' },
+    cases: { type: 'array', items: proofCase, description: 'Calls that `kit verify` puts to it.' },
   },
 } as const
 
@@ -83,3 +97,4 @@ export const kitSchema = {
 export type Manifest = FromSchema<typeof kitSchema>
 export type HookSpec = FromSchema<typeof hook>
 export type ServerSpec = FromSchema<typeof server>
+export type ProofCase = FromSchema<typeof proofCase>

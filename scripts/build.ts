@@ -18,7 +18,11 @@ const filesIn = (folder: string): string[] =>
     .filter((path) => fs.statSync(path).isFile())
     .sort()
 
-async function bundle(entryPoints: Record<string, string>, outdir: string, options: BuildOptions = {}): Promise<Metafile> {
+async function bundle(
+  entryPoints: Record<string, string>,
+  outdir: string,
+  options: BuildOptions = {},
+): Promise<Metafile> {
   const settings = { ...HANDLER_BUILD, logLevel: 'warning', outExtension: { '.js': '.cjs' }, ...options } as const
   return (await build({ ...settings, entryPoints, outdir, metafile: true })).metafile
 }
@@ -29,14 +33,18 @@ function replacing(module: RegExp, importer: RegExp, contents: string): Plugin {
   return {
     name: namespace,
     setup(plugin) {
-      plugin.onResolve({ filter: module }, (args) => (importer.test(args.importer) && args.namespace === 'file' ? { path: args.path, namespace } : undefined))
+      plugin.onResolve({ filter: module }, (args) =>
+        importer.test(args.importer) && args.namespace === 'file' ? { path: args.path, namespace } : undefined,
+      )
       plugin.onLoad({ filter: /./, namespace }, () => ({ contents, resolveDir: '.' }))
     },
   }
 }
 
 function licences(metafile: Metafile): string {
-  const folders = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))
+  const folders = new Set(
+    Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  )
   const notices = [...folders].sort().map((folder) => {
     const { name, license } = fs.readJsonSync(`${folder}/package.json`)
     const file = fs.readdirSync(folder).find((candidate) => /^licen[cs]e/i.test(candidate))
@@ -53,22 +61,34 @@ async function buildRuntime(): Promise<void> {
   }
   await bundle(entries, 'dist/runtime')
   const onDemand = "export const readShell = (command, cwd) => require('./shell.cjs').readShell(command, cwd)"
-  await bundle({ api: 'kit/index.ts' }, 'dist/runtime', { external: ['./shell.cjs'], plugins: [replacing(/shell\/index\.ts$/, /kit.index\.ts$/, onDemand)] })
+  await bundle({ api: 'kit/index.ts' }, 'dist/runtime', {
+    external: ['./shell.cjs'],
+    plugins: [replacing(/shell\/index\.ts$/, /kit.index\.ts$/, onDemand)],
+  })
   fs.writeFileSync('dist/runtime/LICENSE', licences(await bundle({ shell: 'kit/shell/index.ts' }, 'dist/runtime')))
 }
 
 async function buildDefaultKit(): Promise<void> {
-  const copied = ['kit.yaml', 'AGENTS.md', ...filesIn('subagents'), ...filesIn('skills').filter((path) => !path.endsWith('.ts'))]
+  const copied = [
+    'kit.yaml',
+    'AGENTS.md',
+    ...filesIn('subagents'),
+    ...filesIn('skills').filter((path) => !path.endsWith('.ts')),
+  ]
   for (const path of copied) fs.copySync(path, `dist/default/${path}`)
   const handlers = Object.keys(parse(fs.readFileSync('kit.yaml', 'utf8')).hooks).map((name) => `hooks/${name}.ts`)
-  const scripts = filesIn('skills').filter((path) => path.endsWith('.ts') && fs.readFileSync(path, 'utf8').startsWith('#!'))
+  const scripts = filesIn('skills').filter(
+    (path) => path.endsWith('.ts') && fs.readFileSync(path, 'utf8').startsWith('#!'),
+  )
   await bundle(Object.fromEntries([...handlers, ...scripts].map((path) => [path.slice(0, -3), path])), 'dist/default')
 }
 
 async function buildCli(): Promise<void> {
   const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, code: { source: true } })
   const validator = standalone(ajv, ajv.compile(kitSchema))
-  const shipped = [...filesIn('dist/runtime'), ...filesIn('dist/default')].map((path) => `${path} ${hashOf(fs.readFileSync(path))}`)
+  const shipped = [...filesIn('dist/runtime'), ...filesIn('dist/default')].map(
+    (path) => `${path} ${hashOf(fs.readFileSync(path))}`,
+  )
   const metafile = await bundle({ kit: 'installer/bin.ts', cli: 'installer/cli.ts' }, 'dist', {
     banner: { js: "'use strict';" },
     external: ['esbuild'],
@@ -99,7 +119,10 @@ function warmUp(): void {
   try {
     fs.ensureDirSync(join(scratch, 'project', '.git'))
     const env = { ...process.env, XDG_STATE_HOME: join(scratch, 'state') }
-    execFileSync(process.execPath, ['dist/kit.cjs', 'install', '-C', join(scratch, 'project')], { env, stdio: ['ignore', 'pipe', 'inherit'] })
+    execFileSync(process.execPath, ['dist/kit.cjs', 'install', '-C', join(scratch, 'project')], {
+      env,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    })
   } finally {
     fs.removeSync(scratch)
   }
@@ -108,5 +131,7 @@ function warmUp(): void {
 fs.emptyDirSync('dist')
 await Promise.all([buildRuntime(), buildDefaultKit()])
 await buildCli()
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json'], { stdio: 'inherit' })
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json'], {
+  stdio: 'inherit',
+})
 warmUp()

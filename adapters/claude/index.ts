@@ -15,11 +15,21 @@ const BUILT_IN_SKILLS = 6300
 
 function server(definition: Server): Placement {
   const { name, approval = 'auto' } = definition
-  const entries: Entry[] = [{ kind: 'value', path: '.mcp.json', at: ['mcpServers', name], value: serverValue(definition) }]
+  const entries: Entry[] = [
+    { kind: 'value', path: '.mcp.json', at: ['mcpServers', name], value: serverValue(definition) },
+  ]
   if (approval !== 'auto') {
-    entries.push({ kind: 'item', path: SETTINGS, at: ['permissions', approval === 'approve' ? 'allow' : 'ask'], value: `mcp__${name}` })
+    entries.push({
+      kind: 'item',
+      path: SETTINGS,
+      at: ['permissions', approval === 'approve' ? 'allow' : 'ask'],
+      value: `mcp__${name}`,
+    })
   }
-  const lack = degraded('Claude Code cannot ask for writing tools alone, so it asks for all of them.', 'Use `approval: prompt` or `approve`.')
+  const lack = degraded(
+    'Claude Code cannot ask for writing tools alone, so it asks for all of them.',
+    'Use `approval: prompt` or `approve`.',
+  )
   return { entries, lack: approval === 'writes' ? lack : undefined }
 }
 
@@ -29,7 +39,9 @@ export const claude: Adapter = {
   tested: '2.1.358',
   signs: ['.claude', 'CLAUDE.md'],
   trust: { first: 'trust the folder when it asks' },
-  notes: () => ['Started in a subfolder, it runs hooks only where `kit install` has written .claude/settings.local.json.'],
+  notes: () => [
+    'Started in a subfolder, it runs hooks only where `kit install` has written .claude/settings.local.json.',
+  ],
 
   events: {
     SessionStart: { native: 'SessionStart', context: true },
@@ -56,7 +68,8 @@ export const claude: Adapter = {
   register({ event, tools: kinds, timeout }) {
     // The hook's working folder follows the model's `cd`. This variable stays where the agent started.
     const command = hookCommand(claude, event, 'CLAUDE_PROJECT_DIR')
-    if (event === 'StatusLine') return [{ kind: 'value', path: SETTINGS, at: ['statusLine'], value: { type: 'command', command } }]
+    if (event === 'StatusLine')
+      return [{ kind: 'value', path: SETTINGS, at: ['statusLine'], value: { type: 'command', command } }]
     const names = kinds && toolNames(tools, kinds).join('|')
     // Plain names match exactly, but one pattern among them makes the whole matcher an unanchored expression.
     const matcher = names?.includes('*') ? `^(${names})$` : names
@@ -70,11 +83,16 @@ export const claude: Adapter = {
     reads: ['.claude/skills'],
     call: (name) => `/${name}`,
     personOnly: {},
-    settings: () => [{ kind: 'value', path: SETTINGS, at: ['skillListingBudgetFraction'], value: LIST_SHARE, soft: true }],
+    settings: () => [
+      { kind: 'value', path: SETTINGS, at: ['skillListingBudgetFraction'], value: LIST_SHARE, soft: true },
+    ],
     budget(skills, project) {
       const settings = project.data(SETTINGS)
       const share = Number(settings?.skillListingBudgetFraction ?? 0.01)
-      const limit = Math.max(0, Math.round(WINDOW_CHARACTERS * share) - (settings?.disableBundledSkills ? 0 : BUILT_IN_SKILLS))
+      const limit = Math.max(
+        0,
+        Math.round(WINDOW_CHARACTERS * share) - (settings?.disableBundledSkills ? 0 : BUILT_IN_SKILLS),
+      )
       const shown = listed(skills)
       const names = shown.reduce((sum, { name }) => sum + name.length + 3, 0)
       const descriptions = shown.map(({ description }) => Math.min(description.length, 1536) + 2)
@@ -86,11 +104,20 @@ export const claude: Adapter = {
   rules: {
     // Any CLAUDE.md turns its own reading of AGENTS.md off. A rule file is always read, and nothing loads twice.
     bridge: () => [fileEntry('.claude/rules/kit.md', '@../../AGENTS.md\n')],
-    scoped: { folder: '.claude/rules', place: ({ name, paths, text }) => markdownEntry(`.claude/rules/kit-${name}.md`, { paths }, text) },
+    scoped: {
+      folder: '.claude/rules',
+      place: ({ name, paths, text }) => markdownEntry(`.claude/rules/kit-${name}.md`, { paths }, text),
+    },
   },
   server,
   subagent: ({ name, description, prompt, readonly }) => ({
-    entries: [markdownEntry(`.claude/agents/${name}.md`, { name, description, tools: readonly ? 'Read, Grep, Glob' : undefined }, prompt)],
+    entries: [
+      markdownEntry(
+        `.claude/agents/${name}.md`,
+        { name, description, tools: readonly ? 'Read, Grep, Glob' : undefined },
+        prompt,
+      ),
+    ],
   }),
   command: ({ name, description, argumentHint, prompt }) => ({
     entries: [markdownEntry(`.claude/commands/${name}.md`, { description, 'argument-hint': argumentHint }, prompt)],

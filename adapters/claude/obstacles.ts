@@ -32,8 +32,22 @@ export function obstacles({ project }: Layout): Obstacle[] {
   const base = { part: 'hooks', status: 'missing', file: SETTINGS } as const
   const voided = voiding(project)
   if (voided) {
-    return [{ ...base, line: voided.line, reason: `Claude Code discards all of ${SETTINGS}: ${voided.why}.`, remedy: `Fix line ${voided.line}.` }]
+    return [
+      {
+        ...base,
+        line: voided.line,
+        reason: `Claude Code discards all of ${SETTINGS}: ${voided.why}.`,
+        remedy: `Fix line ${voided.line}.`,
+      },
+    ]
   }
   if (project.data(SETTINGS)?.disableAllHooks !== true) return []
-  return [{ ...base, line: project.lineOf(SETTINGS, ['disableAllHooks']), reason: `${SETTINGS} sets disableAllHooks.`, remedy: 'Remove that key.' }]
+  return [
+    {
+      ...base,
+      line: project.lineOf(SETTINGS, ['disableAllHooks']),
+      reason: `${SETTINGS} sets disableAllHooks.`,
+      remedy: 'Remove that key.',
+    },
+  ]
 }

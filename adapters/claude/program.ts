@@ -25,7 +25,12 @@ function toolCalls(tool: Tool): Payload[] {
   if (tool.kind === 'shell') return [{ tool_name: 'Bash', tool_input: { command: tool.command } }]
   const serverAndTool = tool.name.replace(/^mcp_+/, '')
   const mcpName = `mcp__${serverAndTool.includes('__') ? serverAndTool : serverAndTool.replace(/[_-]/, '__')}`
-  const names: Record<string, string> = { mcp: mcpName, subagent: 'Agent', plan: 'ExitPlanMode', question: 'AskUserQuestion' }
+  const names: Record<string, string> = {
+    mcp: mcpName,
+    subagent: 'Agent',
+    plan: 'ExitPlanMode',
+    question: 'AskUserQuestion',
+  }
   return [{ tool_name: names[tool.kind] ?? tool.name, tool_input: tool.input }]
 }
 
@@ -36,10 +41,15 @@ function details(event: Event): Payload {
     case 'UserPromptSubmit':
       return { prompt: event.prompt }
     case 'PostToolUse':
-      return { tool_response: { stdout: event.tool.output ?? '', stderr: '', interrupted: false, success: !event.tool.failed } }
+      return {
+        tool_response: { stdout: event.tool.output ?? '', stderr: '', interrupted: false, success: !event.tool.failed },
+      }
     case 'Stop':
     case 'SubagentStop':
-      return { stop_hook_active: recordOf(event.raw).stop_hook_active === true, last_assistant_message: event.lastMessage }
+      return {
+        stop_hook_active: recordOf(event.raw).stop_hook_active === true,
+        last_assistant_message: event.lastMessage,
+      }
     case 'SessionEnd':
       return { reason: 'other' }
     case 'PreCompact':
@@ -81,15 +91,23 @@ export function programVerdict({ status, stdout, stderr }: Outcome, event: Event
   if (status !== 0) throw new Error(`its program ended with status ${status}. ${stderr.trim().slice(-300)}`.trim())
   if (event === 'StatusLine') return { status: stdout.trim() }
   const answer = parsed(stdout)
-  if (!answer) return event === 'SessionStart' || event === 'UserPromptSubmit' || event === 'PreCompact' ? { context: stdout.trim() } : {}
+  if (!answer)
+    return event === 'SessionStart' || event === 'UserPromptSubmit' || event === 'PreCompact'
+      ? { context: stdout.trim() }
+      : {}
 
   const specific = recordOf(answer.hookSpecificOutput)
   const permission = recordOf(specific.decision)
-  const reason = textOf(specific.permissionDecisionReason ?? permission.message ?? answer.reason ?? answer.stopReason) || 'No reason was given.'
+  const reason =
+    textOf(specific.permissionDecisionReason ?? permission.message ?? answer.reason ?? answer.stopReason) ||
+    'No reason was given.'
   // On a stop, `continue: false` asks for just what is about to happen.
   const halts = answer.continue === false && event !== 'Stop' && event !== 'SubagentStop'
-  const denies = specific.permissionDecision === 'deny' || permission.behavior === 'deny' || answer.decision === 'block' || halts
-  const rewrites = specific.updatedInput ? 'its `updatedInput` was not applied: kit does not rewrite tool calls.' : undefined
+  const denies =
+    specific.permissionDecision === 'deny' || permission.behavior === 'deny' || answer.decision === 'block' || halts
+  const rewrites = specific.updatedInput
+    ? 'its `updatedInput` was not applied: kit does not rewrite tool calls.'
+    : undefined
   return {
     deny: denies ? reason : undefined,
     ask: specific.permissionDecision === 'ask' ? reason : undefined,

@@ -5,7 +5,18 @@ import { homeFolder, isInside } from '../../kit/paths.ts'
 import type { Adapter } from '../adapter.ts'
 import type { Codec } from '../runtime/host.ts'
 import { decodeCall, encodeAnswer } from '../shared/hook-protocol.ts'
-import { contentText, fileTool, itemsOf, kindOf, type Payload, plainTool, readTool, recordOf, shellTool, textOf } from '../shared/payload.ts'
+import {
+  contentText,
+  fileTool,
+  itemsOf,
+  kindOf,
+  type Payload,
+  plainTool,
+  readTool,
+  recordOf,
+  shellTool,
+  textOf,
+} from '../shared/payload.ts'
 
 export const tools: Adapter['tools'] = {
   edit: { names: ['Write', 'Edit', 'NotebookEdit'] },
@@ -43,7 +54,8 @@ function outcome({ tool_name: name, tool_response: result, error }: Payload): Pa
   const answers = Object.entries(name === 'AskUserQuestion' ? recordOf(response.answers) : {})
   return {
     failed: false,
-    output: [response.stdout, response.stderr].map(textOf).filter(Boolean).join('\n') || contentText(response.file ?? result),
+    output:
+      [response.stdout, response.stderr].map(textOf).filter(Boolean).join('\n') || contentText(response.file ?? result),
     ...(name === 'ExitPlanMode' && { answer: textOf(response.plan) ?? '' }),
     ...(answers.length > 0 && {
       question: answers.map(([question]) => question).join('\n'),
@@ -72,7 +84,8 @@ export const codec: Codec = {
       ...toolBefore(name, recordOf(payload.tool_input), cwd),
       ...(event === 'PostToolUse' && outcome(payload)),
     }))
-    if (call.type === 'UserPromptSubmit' && (call.subagent || call.prompt.startsWith('<task-notification>'))) return undefined
+    if (call.type === 'UserPromptSubmit' && (call.subagent || call.prompt.startsWith('<task-notification>')))
+      return undefined
     // Compaction runs as a subagent without a type.
     if (call.type === 'SubagentStop' && payload.agent_type === '') return undefined
     const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED
@@ -80,12 +93,15 @@ export const codec: Codec = {
       ...call,
       attended: attended ? attended === '1' : undefined,
       // A wake-up arrives in a payload just like a typed prompt's. Only the stop before it lists its text.
-      scheduled: payload.session_crons ? itemsOf(payload.session_crons).flatMap((job) => textOf(recordOf(job).prompt) ?? []) : undefined,
+      scheduled: payload.session_crons
+        ? itemsOf(payload.session_crons).flatMap((job) => textOf(recordOf(job).prompt) ?? [])
+        : undefined,
     }
   },
 
   encode(verdict, event, payload) {
-    if (event === 'StatusLine') return [payload && usersStatusLine(payload), verdict.status ?? verdict.warn].filter(Boolean).join('\n')
+    if (event === 'StatusLine')
+      return [payload && usersStatusLine(payload), verdict.status ?? verdict.warn].filter(Boolean).join('\n')
     // Only plain text joins the request for the summary.
     if (event === 'PreCompact' && verdict.context) return verdict.context
     const failure = event === 'PostToolUse' && payload?.hook_event_name === 'PostToolUseFailure'

@@ -13,10 +13,15 @@ const tokens = (line: string): number => Math.ceil((Buffer.byteLength(line) + 1)
 export function skillBudget(skills: SkillListing[], project: ProjectFiles): Budget {
   const config = project.data(CONFIG)
   const chosen = Number(recordOf(config?.skills).max_context_tokens)
-  const limit = chosen ? Math.min(chosen, 10_000) : Math.floor(Number(config?.model_context_window ?? USUAL_WINDOW) * 0.02)
+  const limit = chosen
+    ? Math.min(chosen, 10_000)
+    : Math.floor(Number(config?.model_context_window ?? USUAL_WINDOW) * 0.02)
   const shown = listed(skills)
   const cost = (describe: (skill: SkillListing) => string): number =>
-    shown.reduce((sum, skill) => sum + tokens(`- ${skill.name}: ${describe(skill)}(file: r1/${skill.name}/SKILL.md)`), 0)
+    shown.reduce(
+      (sum, skill) => sum + tokens(`- ${skill.name}: ${describe(skill)}(file: r1/${skill.name}/SKILL.md)`),
+      0,
+    )
   const used = BUNDLED_SKILL_TOKENS + cost(({ description }) => `${description.slice(0, 1024)} `)
   const budget = { name: 'skill list', used, limit, unit: 'tokens' } as const
   if (used <= limit) return budget

@@ -62,13 +62,20 @@ export const codex: Adapter = {
     reads: ['.agents/skills', '.codex/skills'],
     call: (name) => `$${name}`,
     personOnly,
-    settings: () => [{ kind: 'value', path: CONFIG, at: ['features', 'omit_skill_descriptions'], value: false, soft: true }],
+    settings: () => [
+      { kind: 'value', path: CONFIG, at: ['features', 'omit_skill_descriptions'], value: false, soft: true },
+    ],
     budget: skillBudget,
   },
   rules: { budget: ruleBudget },
   server,
   subagent({ name, description, prompt, readonly }) {
-    const fields = { name, description, ...(readonly && { sandbox_mode: 'read-only' }), developer_instructions: prompt || description }
+    const fields = {
+      name,
+      description,
+      ...(readonly && { sandbox_mode: 'read-only' }),
+      developer_instructions: prompt || description,
+    }
     return { entries: [fileEntry(`.codex/agents/${name}.toml`, stringify(fields))] }
   },
   // Not in the shared skills folder, where agents that have commands would get it a second time.

@@ -6,7 +6,8 @@ import { degraded, hasVariable, missing } from '../shared/placing.ts'
 export const CONFIG = '.codex/config.toml'
 
 const wholeVariable = (text: string): string | undefined => /^\$\{(\w+)\}$/.exec(text)?.[1]
-const tableOf = (pairs: [string, string][]): Record<string, string> | undefined => (pairs.length > 0 ? Object.fromEntries(pairs) : undefined)
+const tableOf = (pairs: [string, string][]): Record<string, string> | undefined =>
+  pairs.length > 0 ? Object.fromEntries(pairs) : undefined
 
 export function server({ name, command, args, env = {}, url, headers = {}, approval }: Server): Placement {
   if ([command, url, ...(args ?? [])].some(hasVariable)) {
@@ -17,7 +18,8 @@ export function server({ name, command, args, env = {}, url, headers = {}, appro
   const forwarded: string[] = []
   const fromVariables: [string, string][] = []
   let bearer: string | undefined
-  const literal = (pairs: Record<string, string>): [string, string][] => Object.entries(pairs).filter(([, value]) => !hasVariable(value))
+  const literal = (pairs: Record<string, string>): [string, string][] =>
+    Object.entries(pairs).filter(([, value]) => !hasVariable(value))
 
   for (const [key, value] of Object.entries(env)) {
     if (hasVariable(value)) (wholeVariable(value) === key ? forwarded : unfit).push(key)
@@ -43,6 +45,7 @@ export function server({ name, command, args, env = {}, url, headers = {}, appro
   const reason = `Codex has no form for the variable in ${unfit.join(', ')}, so the server starts without it.`
   return {
     entries: [{ kind: 'value', path: CONFIG, at: ['mcp_servers', name], value }],
-    lack: unfit.length > 0 ? degraded(reason, 'Use a whole variable of the same name, as in NAME: "${NAME}".') : undefined,
+    lack:
+      unfit.length > 0 ? degraded(reason, 'Use a whole variable of the same name, as in NAME: "${NAME}".') : undefined,
   }
 }

@@ -21,20 +21,26 @@ function runProgram(command: string, input: object, event: Event, kitFolder: str
       })
     }
     // Just before the dispatcher's own deadline, after which this process may be gone.
-    const timer = setTimeout(() => {
-      reject(new Error(`it did not answer within ${event.timeout} ms`))
-      try {
-        if (child.pid) process.kill(windows ? child.pid : -child.pid, 'SIGKILL')
-      } catch {
-        // It has just ended by itself.
-      }
-    }, end - Date.now() - 15)
+    const timer = setTimeout(
+      () => {
+        reject(new Error(`it did not answer within ${event.timeout} ms`))
+        try {
+          if (child.pid) process.kill(windows ? child.pid : -child.pid, 'SIGKILL')
+        } catch {
+          // It has just ended by itself.
+        }
+      },
+      end - Date.now() - 15,
+    )
     const finish = (status: number | null): void => {
       clearTimeout(timer)
       resolve({ status, ...output })
     }
     // A job that the program left in the background may hold the pipes open.
-    child.on('error', reject).on('close', finish).on('exit', (status) => setTimeout(finish, 200, status).unref())
+    child
+      .on('error', reject)
+      .on('close', finish)
+      .on('exit', (status) => setTimeout(finish, 200, status).unref())
     child.stdin.on('error', () => {}).end(JSON.stringify(input))
   })
 }

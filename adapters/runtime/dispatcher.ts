@@ -39,7 +39,9 @@ export function answer(start: Start, event: EventName): void {
   const installation = openInstallation(start, true)
   const input = readInput()
   const payload = parse(input)
-  const guest = installation.plan.agents[start.agent]?.guests?.find(({ env, field }) => process.env[env] || (field && payload?.[field]))
+  const guest = installation.plan.agents[start.agent]?.guests?.find(
+    ({ env, field }) => process.env[env] || (field && payload?.[field]),
+  )
   const agent = guest?.id ?? start.agent
   const { codec } = installation.adapter(agent)
   const standsDown = guest && (guest.served || isRepeat(start.project, input))

@@ -30,7 +30,8 @@ export function openInstallation({ folder, project, cache }: Omit<Start, 'agent'
     return modules.get(name) as T
   }
   const ownModule = (id: string): unknown => (id === './shell.cjs' ? load('shell') : undefined)
-  const api = (): typeof import('../../kit/index.ts') => load('api', { require: (id: string) => ownModule(id) ?? require(id) })
+  const api = (): typeof import('../../kit/index.ts') =>
+    load('api', { require: (id: string) => ownModule(id) ?? require(id) })
   const handlerScope = quietScope((id) => (id === 'behavior-kit' ? api() : undefined))
 
   const handler: Runtime['handler'] = ({ name, run }) => {
@@ -51,8 +52,14 @@ export function openInstallation({ folder, project, cache }: Omit<Start, 'agent'
         return call ? await dispatch(call, { project, agent, plan, ownProcess, handler, readShell }, started) : {}
       } catch (error) {
         const problem = `${MARK}cannot read this ${event} call: ${(error as Error).message}.`
-        const guarded = event === 'PreToolUse' && plan.handlers.some(({ name, blocks, on }) => blocks && on.includes(event) && !plan.agents[agent]?.warn.includes(name))
-        return guarded ? { deny: `${problem} It is denied because the guards cannot check it. Try it again, or run \`kit doctor\`.` } : { warn: problem }
+        const guarded =
+          event === 'PreToolUse' &&
+          plan.handlers.some(
+            ({ name, blocks, on }) => blocks && on.includes(event) && !plan.agents[agent]?.warn.includes(name),
+          )
+        return guarded
+          ? { deny: `${problem} It is denied because the guards cannot check it. Try it again, or run \`kit doctor\`.` }
+          : { warn: problem }
       }
     },
   }

@@ -16,10 +16,21 @@ export function isOurCommand(command: unknown): boolean {
  * git root. Between its double quotes there is no `"`, `$`, backtick, `%`, `!` or backslash, so sh, PowerShell and cmd
  * all pass it on unchanged. Without a run time it denies in JSON, because PowerShell turns exit status 2 into 1.
  */
-export function hookCommand({ id, encode }: Pick<Adapter, 'id' | 'encode'>, event: EventName, startVariable?: string): string {
-  const verdict = event === 'PreToolUse' ? { deny: NO_RUNTIME } : event === 'StatusLine' ? { status: NO_RUNTIME } : { warn: NO_RUNTIME }
+export function hookCommand(
+  { id, encode }: Pick<Adapter, 'id' | 'encode'>,
+  event: EventName,
+  startVariable?: string,
+): string {
+  const verdict =
+    event === 'PreToolUse'
+      ? { deny: NO_RUNTIME }
+      : event === 'StatusLine'
+        ? { status: NO_RUNTIME }
+        : { warn: NO_RUNTIME }
   const lines = `${encode(verdict, event)}`.trim().split('\n')
-  const fallback = lines.map((line) => `console.log(${line.startsWith('{') ? `JSON.stringify(${line.replaceAll('"', "'")})` : `'${line}'`})`)
+  const fallback = lines.map(
+    (line) => `console.log(${line.startsWith('{') ? `JSON.stringify(${line.replaceAll('"', "'")})` : `'${line}'`})`,
+  )
   const script = [
     `var p=require('path'),d=p.resolve(${startVariable ? `process.env.${startVariable}||` : ''}'.')`,
     `function has(f){return require('fs').existsSync(d+f)}`,

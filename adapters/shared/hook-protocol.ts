@@ -6,7 +6,12 @@ import { type Payload, sessionSource, textOf } from './payload.ts'
 export function decodeCall(payload: Payload, type: EventName, toolOf: (name: string, cwd: string) => Tool): Call {
   const cwd = textOf(payload.cwd) || process.cwd()
   const id = textOf(payload.agent_id)
-  const base = { session: textOf(payload.session_id) ?? '', cwd, raw: payload, subagent: id && (textOf(payload.agent_type) || id) }
+  const base = {
+    session: textOf(payload.session_id) ?? '',
+    cwd,
+    raw: payload,
+    subagent: id && (textOf(payload.agent_type) || id),
+  }
   switch (type) {
     case 'SessionStart':
       return { ...base, type, source: sessionSource(payload.source) }
@@ -19,7 +24,12 @@ export function decodeCall(payload: Payload, type: EventName, toolOf: (name: str
       return { ...base, type, tool: toolOf(`${payload.tool_name}`, cwd) }
     case 'Stop':
     case 'SubagentStop':
-      return { ...base, type, lastMessage: textOf(payload.last_assistant_message), continued: payload.stop_hook_active === true }
+      return {
+        ...base,
+        type,
+        lastMessage: textOf(payload.last_assistant_message),
+        continued: payload.stop_hook_active === true,
+      }
     default:
       return { ...base, type }
   }

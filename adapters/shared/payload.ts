@@ -20,7 +20,8 @@ export function contentText(value: unknown): string {
 }
 
 export function kindOf(tools: Adapter['tools'], name: string): ToolKind {
-  const matches = (pattern: string): boolean => pattern === name || (/\W/.test(pattern) && new RegExp(`^(?:${pattern})$`).test(name))
+  const matches = (pattern: string): boolean =>
+    pattern === name || (/\W/.test(pattern) && new RegExp(`^(?:${pattern})$`).test(name))
   return (Object.keys(tools) as ToolKind[]).find((kind) => tools[kind]?.names.some(matches)) ?? 'other'
 }
 
@@ -33,14 +34,26 @@ export function shellTool(name: string, input: unknown, command: unknown): Tool 
 }
 
 export function readTool(name: string, input: unknown, cwd: string, paths: unknown[]): Tool {
-  return { ...plainTool('read', name, input), paths: paths.flatMap((path) => (textOf(path) ? absolutePath(cwd, `${path}`) : [])) }
+  return {
+    ...plainTool('read', name, input),
+    paths: paths.flatMap((path) => (textOf(path) ? absolutePath(cwd, `${path}`) : [])),
+  }
 }
 
 /** An edit of one file: a whole new content, or a change if `replaced` is given. */
-export function fileTool(name: string, input: unknown, cwd: string, file: { path: unknown; written: unknown; replaced?: unknown; action?: FileEdit['action'] }): Tool {
+export function fileTool(
+  name: string,
+  input: unknown,
+  cwd: string,
+  file: { path: unknown; written: unknown; replaced?: unknown; action?: FileEdit['action'] },
+): Tool {
   const [path, replaced] = [textOf(file.path), textOf(file.replaced)]
   const action = file.action ?? (replaced === undefined ? 'write' : 'change')
-  return editTool(name, input, path ? [{ path: absolutePath(cwd, path), action, written: textOf(file.written) ?? '', replaced }] : [])
+  return editTool(
+    name,
+    input,
+    path ? [{ path: absolutePath(cwd, path), action, written: textOf(file.written) ?? '', replaced }] : [],
+  )
 }
 
 export function patchTool(name: string, input: unknown, cwd: string, patch: unknown): Tool {

@@ -34,7 +34,11 @@ export function markdownEntry(path: string, frontmatter: Record<string, unknown>
 }
 
 /** For an agent without commands: a skill that only a person calls. */
-export function commandAsSkill({ name, description, prompt }: Command, folder: string, personOnly: KitFiles = {}): Entry {
+export function commandAsSkill(
+  { name, description, prompt }: Command,
+  folder: string,
+  personOnly: KitFiles = {},
+): Entry {
   const note = prompt.includes('$ARGUMENTS') ? "$ARGUMENTS below stands for the rest of the person's message.\n\n" : ''
   const skill = withFrontmatter({ name, description, 'disable-model-invocation': true }, note + prompt)
   return { kind: 'folder', path: `${folder}/${name}`, files: { 'SKILL.md': kitFile(skill), ...personOnly } }

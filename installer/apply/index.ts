@@ -1,5 +1,17 @@
 // The only module that changes a project: all of a plan, or none of it.
-import { accessSync, closeSync, constants, fchmodSync, fchownSync, fsyncSync, mkdirSync, openSync, statSync, unlinkSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { Refusal } from '../../kit/errors.ts'
 import { projectState } from '../../kit/runtime/state.ts'
@@ -29,7 +41,11 @@ function outermostNew(disk: Disk, { real, path }: Change): string {
     if (kind === 'folder') return target
     if (kind) {
       const file = relative(disk.root, dirname(target))
-      throw new Refusal({ file, message: `this is a file, but ${path} needs a folder here.`, next: 'Move it out of the way.' })
+      throw new Refusal({
+        file,
+        message: `this is a file, but ${path} needs a folder here.`,
+        next: 'Move it out of the way.',
+      })
     }
     target = dirname(target)
   }
@@ -38,7 +54,11 @@ function outermostNew(disk: Disk, { real, path }: Change): string {
 function refuseReadOnly({ real, path }: Change): void {
   // The mode is looked at too, because root may write anything.
   if ((statSync(real).mode & 0o222) === 0) {
-    throw new Refusal({ file: path, message: 'this file is read-only.', next: `Make it writable (chmod u+w), then run this again.` })
+    throw new Refusal({
+      file: path,
+      message: 'this file is read-only.',
+      next: `Make it writable (chmod u+w), then run this again.`,
+    })
   }
   accessSync(real, constants.W_OK)
   accessSync(dirname(real), constants.W_OK)
@@ -79,7 +99,11 @@ function stage(step: Step, changes: Change[]): void {
 }
 
 const changedMeanwhile = (file: string): Refusal =>
-  new Refusal({ file, message: 'this changed while kit was working, and was not overwritten.', next: 'Run the command again.' })
+  new Refusal({
+    file,
+    message: 'this changed while kit was working, and was not overwritten.',
+    next: 'Run the command again.',
+  })
 
 /** Changes are committed in the order given, so the lock goes last. Call it inside `exclusively`. */
 export function apply(disk: Disk, changes: Change[], emptied: string[] = []): void {
@@ -94,7 +118,9 @@ export function apply(disk: Disk, changes: Change[], emptied: string[] = []): vo
     groups.set(target, group)
     group.push(change)
   }
-  const steps = [...groups].map(([target, [first]]): Step => ({ target, before: first?.before && hashOf(first.before), remove: !first?.after }))
+  const steps = [...groups].map(
+    ([target, [first]]): Step => ({ target, before: first?.before && hashOf(first.before), remove: !first?.after }),
+  )
   const journal: Journal = { phase: 'staging', steps, emptied }
   const file = journalOf(disk.root)
 
@@ -113,7 +139,10 @@ export function apply(disk: Disk, changes: Change[], emptied: string[] = []): vo
     recover(file)
     const { code } = error as NodeJS.ErrnoException
     if (!code) throw error
-    const next = code === 'ENOSPC' || code === 'EDQUOT' ? 'Free some space, then run this again.' : 'Check its permissions, then run this again.'
+    const next =
+      code === 'ENOSPC' || code === 'EDQUOT'
+        ? 'Free some space, then run this again.'
+        : 'Check its permissions, then run this again.'
     throw new Refusal({ file: current, message: `cannot write here (${code}).`, next })
   }
 
@@ -124,7 +153,10 @@ export function apply(disk: Disk, changes: Change[], emptied: string[] = []): vo
   } catch (error) {
     throw new Unfinished(`${(error as Error).message}. No file is half-written; run the command again to complete it.`)
   }
-  if (skipped.length > 0) throw new Unfinished(`${skipped.join(', ')} changed while kit was working, and was not overwritten. Run the command again.`)
+  if (skipped.length > 0)
+    throw new Unfinished(
+      `${skipped.join(', ')} changed while kit was working, and was not overwritten. Run the command again.`,
+    )
 }
 
 /** A commit that stopped part of the way. Unlike a refusal, it has changed files. */

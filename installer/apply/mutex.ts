@@ -27,7 +27,9 @@ export async function acquire(folder: string): Promise<() => void> {
       const message = `cannot keep kit's state here (${(error as NodeJS.ErrnoException).code}).`
       throw new Refusal({ file: folder, message, next: 'Set XDG_STATE_HOME to a folder that you can write.' })
     }
-    const others = readdirSync(folder).map(Number).filter((pid) => pid > 0 && pid !== process.pid)
+    const others = readdirSync(folder)
+      .map(Number)
+      .filter((pid) => pid > 0 && pid !== process.pid)
     const rival = others.find(isRunning)
     if (!rival) {
       for (const dead of others) rmSync(join(folder, `${dead}`), { force: true })

@@ -43,8 +43,18 @@ export interface Damage {
 export function damageOf({ state, entry, file, found }: Difference): Damage[] {
   if (state === 'unwanted') return []
   const key = 'at' in entry ? `kit's ${entry.at.join('.')}` : entry.kind === 'block' ? 'the kit block' : undefined
-  if (state === 'absent') return [{ entry, file, what: key ? `lacks ${key}` : 'is missing', remedy: 'Run `kit install`.' }]
-  return [{ entry, file, what: key ? `has ${key} altered` : 'was altered', remedy: 'Run `kit install --force`.', found, altered: true }]
+  if (state === 'absent')
+    return [{ entry, file, what: key ? `lacks ${key}` : 'is missing', remedy: 'Run `kit install`.' }]
+  return [
+    {
+      entry,
+      file,
+      what: key ? `has ${key} altered` : 'was altered',
+      remedy: 'Run `kit install --force`.',
+      found,
+      altered: true,
+    },
+  ]
 }
 
 /** The tool kinds of a handler that an edited registration no longer reports. Undefined if more than the matcher changed. */
@@ -62,25 +72,45 @@ function handlerDamage(damage: Damage, hook: Hook, target: Target): Lack[] {
   const reason = `${file} ${what}.`
   if (entry.path === RUNTIME) {
     const [, folder, name] = /^\/(handlers|programs|agents)\/([^/.]+)/.exec(file.slice(RUNTIME.length)) ?? []
-    const needed = folder ? name === (folder === 'agents' ? target.adapter.id : hook.name) : !file.endsWith('LICENSE') && (hook.run || !file.endsWith('bridge.cjs'))
+    const needed = folder
+      ? name === (folder === 'agents' ? target.adapter.id : hook.name)
+      : !file.endsWith('LICENSE') && (hook.run || !file.endsWith('bridge.cjs'))
     return needed ? [missing(reason, remedy)] : []
   }
   const lost = hook.on.filter((event) => entry.items.includes(`events/${event}`))
   if (lost.length === 0) return []
-  const secondary = 'at' in entry && entry.kind === 'item' && lost.every((event) => entry.at.at(-1) !== target.adapter.events[event]?.native)
+  const secondary =
+    'at' in entry &&
+    entry.kind === 'item' &&
+    lost.every((event) => entry.at.at(-1) !== target.adapter.events[event]?.native)
   const essential = lost[0] === hook.on[0] && !secondary
   const kinds = damage.altered ? unmatchedKinds(damage, hook, target) : undefined
   if (!kinds) return [(essential ? missing : degraded)(reason, remedy)]
   if (kinds.length === 0) return []
   const matched = `${recordOf(damage.found).matcher}`
-  const seesSome = toolKindsOf(hook).some((kind) => target.adapter.tools[kind]?.names.some((name) => matched.includes(name)))
-  return [(essential && !seesSome ? missing : degraded)(`The matcher in ${file} was narrowed, and misses ${kinds.join(' and ')} tools.`, remedy)]
+  const seesSome = toolKindsOf(hook).some((kind) =>
+    target.adapter.tools[kind]?.names.some((name) => matched.includes(name)),
+  )
+  return [
+    (essential && !seesSome ? missing : degraded)(
+      `The matcher in ${file} was narrowed, and misses ${kinds.join(' and ')} tools.`,
+      remedy,
+    ),
+  ]
 }
 
-function itemDamage({ entry, file, what, remedy, altered }: Damage, part: Part, item: Item, everyAgent: boolean): Lack[] {
+function itemDamage(
+  { entry, file, what, remedy, altered }: Damage,
+  part: Part,
+  item: Item,
+  everyAgent: boolean,
+): Lack[] {
   const reason = `${file} ${what}.`
   // A rule that is not for every agent travels through the run time.
-  if (part === 'rules' && !everyAgent) return entry.items.some((one) => one === 'runtime' || one === 'events/SessionStart') ? [missing(reason, remedy)] : []
+  if (part === 'rules' && !everyAgent)
+    return entry.items.some((one) => one === 'runtime' || one === 'events/SessionStart')
+      ? [missing(reason, remedy)]
+      : []
   const whole = entry.items.includes(`${part}/${item.name}`) || (part === 'rules' && entry.items.includes(part))
   if (!whole) return entry.items.includes(part) ? [degraded(reason, remedy)] : []
   const partial = altered || entry.kind === 'item' || (entry.kind === 'folder' && !file.endsWith('/SKILL.md'))
@@ -95,7 +125,9 @@ export interface Coverage {
 export function coverage({ resolved, entries }: Lock, project: ProjectFiles, damages: Damage[]): Coverage {
   const targets = targetsOf(resolved.agents)
   const served = targets.map(({ adapter }) => adapter.id)
-  const obstacles = targets.flatMap(({ adapter, version }) => adapter.obstacles({ project, version, served }).map((one) => ({ ...one, agent: adapter.id })))
+  const obstacles = targets.flatMap(({ adapter, version }) =>
+    adapter.obstacles({ project, version, served }).map((one) => ({ ...one, agent: adapter.id })),
+  )
   const index = <T>(values: T[], keys: (value: T) => string[]): Map<string, T[]> => {
     const map = new Map<string, T[]>()
     for (const value of values) for (const key of keys(value)) map.set(key, [...(map.get(key) ?? []), value])
@@ -114,9 +146,13 @@ export function coverage({ resolved, entries }: Lock, project: ProjectFiles, dam
     const everyAgent = served.every((id) => reaches(item, id))
     const scoped = part === 'rules' && ownFiles.has(key)
     const blocked = part === 'rules' && !everyAgent ? 'hooks' : part
-    const relevant = [...otherDamages, ...(skillDamages.get(key) ?? [])].filter(({ entry }) => entry.agents.includes(agent) && !(scoped && entry.items.includes('rules')))
+    const relevant = [...otherDamages, ...(skillDamages.get(key) ?? [])].filter(
+      ({ entry }) => entry.agents.includes(agent) && !(scoped && entry.items.includes('rules')),
+    )
     const unplaced = hook?.on.flatMap((event, position) =>
-      (gaps.get(`events/${event}@${agent}`) ?? []).map((gap): Lack => (position === 0 ? gap : { ...gap, status: 'degraded' })),
+      (gaps.get(`events/${event}@${agent}`) ?? []).map(
+        (gap): Lack => (position === 0 ? gap : { ...gap, status: 'degraded' }),
+      ),
     )
     return worst([
       ...[(hook && handlerLack(hook, target)) || []].flat(),
@@ -124,7 +160,9 @@ export function coverage({ resolved, entries }: Lock, project: ProjectFiles, dam
       ...(gaps.get(`${key}@${agent}`) ?? []),
       ...((part === 'rules' && gaps.get(`rules@${agent}`)) || []),
       ...obstacles.filter((one) => one.agent === agent && one.part === blocked && !scoped),
-      ...relevant.flatMap((damage) => (hook ? handlerDamage(damage, hook, target) : itemDamage(damage, part, item, everyAgent))),
+      ...relevant.flatMap((damage) =>
+        hook ? handlerDamage(damage, hook, target) : itemDamage(damage, part, item, everyAgent),
+      ),
     ])
   }
 
@@ -134,7 +172,9 @@ export function coverage({ resolved, entries }: Lock, project: ProjectFiles, dam
         const { name, from, required } = item
         const agent = target.adapter.id
         const { status = 'full', reason = '', remedy = '' } = lackOf(part, item, target) ?? {}
-        const accepted = status !== 'full' && [`${part}/${name}`, `${part}/${name}@${agent}`].some((key) => resolved.accept.includes(key))
+        const accepted =
+          status !== 'full' &&
+          [`${part}/${name}`, `${part}/${name}@${agent}`].some((key) => resolved.accept.includes(key))
         return { part, name, agent, status, reason, remedy, kit: from, required: required !== undefined, accepted }
       }),
     ),

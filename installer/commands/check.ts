@@ -4,6 +4,7 @@ import { budgets, isOverBudget, overruns } from '../audit/budgets.ts'
 import { Disk } from '../disk.ts'
 import { allDrift, type Drift } from '../drift.ts'
 import { requireLock } from '../lock.ts'
+import { annotation } from '../output/github.ts'
 import { count, figure, print, printJson, styled, wrapped } from '../output/terminal.ts'
 import { ownSkills } from '../own-skills.ts'
 import { findProject, MANIFEST } from '../project.ts'
@@ -12,6 +13,7 @@ import { projectFiles } from '../project-files.ts'
 interface Options {
   C?: string
   json?: boolean
+  format?: string
 }
 
 export async function run(_: string[], options: Options): Promise<number> {
@@ -21,11 +23,19 @@ export async function run(_: string[], options: Options): Promise<number> {
   const drift = allDrift(disk, lock)
   const all = budgets(lock.resolved, ownSkills(disk, project, targetsOf(lock.resolved.agents), lock.entries), project)
   const warnings = overruns(all)
-  const overBudget: Drift[] = isOverBudget(all) ? warnings.splice(0, 1).map((message) => ({ file: MANIFEST, items: [], message })) : []
+  const overBudget: Drift[] = isOverBudget(all)
+    ? warnings.splice(0, 1).map((message) => ({ file: MANIFEST, items: [], message }))
+    : []
   const findings = [...drift, ...overBudget]
 
   if (options.json) printJson({ dir: disk.root, ok: findings.length === 0, findings, warnings, budgets: all })
-  else {
+  else if (options.format === 'github') {
+    const levels = [
+      ...findings.map((one) => annotation('error', disk.root, one)),
+      ...warnings.map((message) => annotation('warning', disk.root, { message })),
+    ]
+    print(levels.join('\n') || 'The files match the kit.')
+  } else {
     const { used, limit } = all.skills
     const fine = `The files match the kit. Skill list: ${figure(used)} of ${figure(limit)} characters.`
     const cure = drift.length > 0 ? ' `kit install` brings the files into line.' : ''

@@ -31,17 +31,35 @@ const namesIn = (list: string | undefined): string[] | undefined => list?.split(
 
 function agentsFlag(list: string | undefined): string[] | undefined {
   const agents = list === 'all' ? agentIds : namesIn(list)
-  const unknown = (agents?.length === 0 ? [''] : (agents ?? [])).map((agent) => agent.split('@')[0] ?? '').filter((id) => !agentIds.includes(id))
-  if (unknown.length > 0) throw new Refusal(unknown.map((id) => ({ message: `--agents: unknown agent "${id}".`, next: suggest(id, agentIds) })))
+  const unknown = (agents?.length === 0 ? [''] : (agents ?? []))
+    .map((agent) => agent.split('@')[0] ?? '')
+    .filter((id) => !agentIds.includes(id))
+  if (unknown.length > 0)
+    throw new Refusal(
+      unknown.map((id) => ({ message: `--agents: unknown agent "${id}".`, next: suggest(id, agentIds) })),
+    )
   return agents
 }
 
 async function chooseAgents(disk: Disk, { json }: Options): Promise<string[]> {
-  const found = adapters.filter((adapter) => alwaysServed.includes(adapter) || adapter.signs.some((path) => disk.locate(path).kind))
+  const found = adapters.filter(
+    (adapter) => alwaysServed.includes(adapter) || adapter.signs.some((path) => disk.locate(path).kind),
+  )
   if (!canAsk() || json) return found.map(({ id }) => id)
-  const choices = adapters.map((adapter) => ({ title: adapter.name, value: adapter.id, selected: found.includes(adapter) }))
+  const choices = adapters.map((adapter) => ({
+    title: adapter.name,
+    value: adapter.id,
+    selected: found.includes(adapter),
+  }))
   const hint = 'Space toggles, Enter confirms'
-  return ask<string[]>({ type: 'multiselect', message: 'Which agents does this project use?', choices, hint, instructions: false, min: 1 })
+  return ask<string[]>({
+    type: 'multiselect',
+    message: 'Which agents does this project use?',
+    choices,
+    hint,
+    instructions: false,
+    min: 1,
+  })
 }
 
 function withExtensions(current: Extension[], added: Extension[]): Extension[] {
@@ -49,18 +67,32 @@ function withExtensions(current: Extension[], added: Extension[]): Extension[] {
   const merged = current.map((known) => {
     const again = added.find((extension) => sourceOf(extension) === sourceOf(known))
     if (typeof again !== 'object') return known
-    return { ...again, skills: [...new Set([...(typeof known === 'object' ? [known.skills ?? []].flat() : []), ...again.skills])] }
+    return {
+      ...again,
+      skills: [...new Set([...(typeof known === 'object' ? [known.skills ?? []].flat() : []), ...again.skills])],
+    }
   })
   return [...merged, ...added.filter((extension) => !current.some((known) => sourceOf(known) === sourceOf(extension)))]
 }
 
 /** `kit.yaml` as the command line wants it. Undefined if that is as it stands. */
-async function wantedManifest(disk: Disk, last: Lock | undefined, sources: string[], options: Options): Promise<string | undefined> {
+async function wantedManifest(
+  disk: Disk,
+  last: Lock | undefined,
+  sources: string[],
+  options: Options,
+): Promise<string | undefined> {
   const [agents, skills] = [agentsFlag(options.agents), namesIn(options.skills)]
-  if (skills && sources.length !== 1) throw new Refusal({ message: '--skills picks from one source.', next: 'Name exactly one.' })
-  const added = [...new Set(sources.map((source) => specFor(source, disk.root)))].map((source) => (skills ? { source, skills } : source))
+  if (skills && sources.length !== 1)
+    throw new Refusal({ message: '--skills picks from one source.', next: 'Name exactly one.' })
+  const added = [...new Set(sources.map((source) => specFor(source, disk.root)))].map((source) =>
+    skills ? { source, skills } : source,
+  )
   const saved = readManifestBytes(disk)
-  if (!saved) return last ? undefined : newManifest(added.length > 0 ? added : ['default'], agents ?? (await chooseAgents(disk, options)))
+  if (!saved)
+    return last
+      ? undefined
+      : newManifest(added.length > 0 ? added : ['default'], agents ?? (await chooseAgents(disk, options)))
   if (!agents && added.length === 0) return undefined
   decodeText(MANIFEST, saved)
   const extended = withList(saved.toString(), 'extends', (current) => withExtensions(current, added))
@@ -72,7 +104,12 @@ function asLocked(disk: Disk, lock: Lock, manifest: string | undefined): Prepare
   const changesManifest = manifest !== undefined && manifest !== readManifestBytes(disk)?.toString()
   if (changesManifest || allDrift(disk, lock).length > 0) {
     const message = `this project is pinned to kit ${lock.kit.version}, and this is ${lock.kit.version === version ? 'another build of it' : version}.`
-    throw new Refusal({ file: LOCK, line: 4, message, next: `Run \`npx behavior-kit@${lock.kit.version} install\`, or move the pin with \`kit update\`.` })
+    throw new Refusal({
+      file: LOCK,
+      line: 4,
+      message,
+      next: `Run \`npx behavior-kit@${lock.kit.version} install\`, or move the pin with \`kit update\`.`,
+    })
   }
   const targets = targetsOf(lock.resolved.agents)
   const own = ownSkills(disk, projectFiles(disk), targets, lock.entries)
@@ -89,7 +126,9 @@ export async function installOnce(project: string, sources: string[], options: O
       ? asLocked(disk, last, manifest)
       : await prepare(disk, last, { manifest, defaultAgents: () => chooseAgents(disk, options) })
   if (options.frozen && prepared.plan.changes.some(({ path }) => path === LOCK || path === MANIFEST)) {
-    const message = last ? 'the lock would have to change, and --frozen forbids that.' : 'there is no lock, and --frozen forbids writing one.'
+    const message = last
+      ? 'the lock would have to change, and --frozen forbids that.'
+      : 'there is no lock, and --frozen forbids writing one.'
     throw new Refusal({ file: LOCK, message, next: 'Run `kit install` without it, and commit the result.' })
   }
   const outcome = await finish(disk, prepared, last, options)
@@ -102,7 +141,10 @@ export async function run(sources: string[], options: Options): Promise<number> 
   const project = findProject(options.C)
   refuseBadPlace(project)
   const install = (named: string[]): Promise<Lock> =>
-    options.dryRun ? installOnce(project, named, options) : exclusively(project, () => installOnce(project, named, options))
-  await install(sources)
+    options.dryRun
+      ? installOnce(project, named, options)
+      : exclusively(project, () => installOnce(project, named, options))
+  const lock = await install(sources)
+  if (options.watch) await (await import('../watch.ts')).watch(project, lock, () => install([]))
   return 0
 }

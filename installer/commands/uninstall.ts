@@ -37,7 +37,9 @@ async function uninstall(project: string, options: Permissions): Promise<number>
   const removed = changes.filter(({ after }) => !after).length
   const tally = `${count(removed, 'file')} removed, ${count(changes.length - removed, 'file')} given back`
   const lines = [
-    changes.length === 0 ? `kit is not installed in ${project}.` : `${options.dryRun ? 'Dry run for' : 'Uninstalled from'} ${project}: ${tally}.`,
+    changes.length === 0
+      ? `kit is not installed in ${project}.`
+      : `${options.dryRun ? 'Dry run for' : 'Uninstalled from'} ${project}: ${tally}.`,
     ...(lock && keepsManifest ? [`${MANIFEST} stays, because it is yours.`] : []),
     ...approvals,
     ...(copies ? [`What was edited is kept in ${copies}`] : []),

@@ -29,7 +29,11 @@ function contained(folder: KitFolder): Plugin {
       build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
         if (path === 'behavior-kit' || isBuiltin(path)) return { path, external: true }
         if (kind === 'entry-point' || origin === 'project') return undefined
-        return { errors: [{ text: `"${path}" cannot be imported: a shared kit may use only Node, behavior-kit and its own files` }] }
+        return {
+          errors: [
+            { text: `"${path}" cannot be imported: a shared kit may use only Node, behavior-kit and its own files` },
+          ],
+        }
       })
       build.onLoad({ filter: /./ }, ({ path }) => {
         const inPackage = origin === 'project' && /[\\/]node_modules[\\/]/.test(path)
@@ -59,19 +63,34 @@ async function compile({ name, file = '' }: LoadedHook, folder: KitFolder): Prom
     })
     const code = outputFiles[0]?.text ?? ''
     if (!/\bdefault: \(\) =>|module\.exports = (?!__toCommonJS)/.test(code)) {
-      throw new Refusal({ file: folder.show(file), line: 1, message: 'this handler has no default export.', next: 'End it with `export default <function>`.' })
+      throw new Refusal({
+        file: folder.show(file),
+        line: 1,
+        message: 'this handler has no default export.',
+        next: 'End it with `export default <function>`.',
+      })
     }
     return { files: { [target]: kitFile(code) } }
   } catch (error) {
     const { errors } = error as BuildFailure
     if (!errors) throw error
     const next = 'Fix the handler, then run `kit install` again.'
-    throw new Refusal(errors.map(({ text, location }): Problem => ({ file: folder.show(location?.file ?? file), line: location?.line, message: `${text}.`, next })))
+    throw new Refusal(
+      errors.map(
+        ({ text, location }): Problem => ({
+          file: folder.show(location?.file ?? file),
+          line: location?.line,
+          message: `${text}.`,
+          next,
+        }),
+      ),
+    )
   }
 }
 
 /** A path among the words of a command, perhaps after a variable for the kit's folder. */
-const PATH_WORD = /(?<=^|[\s=;&|(])(["']?)(?:\$\{?(?:KIT_DIR|\w+_PLUGIN_ROOT)\}?"?\/|\.\/)?([\w@+-][\w@+./-]*|(?<=["'](?:\.\/)?)[\w ./-]+)\1?(?=$|[\s;&|)"'])/g
+const PATH_WORD =
+  /(?<=^|[\s=;&|(])(["']?)(?:\$\{?(?:KIT_DIR|\w+_PLUGIN_ROOT)\}?"?\/|\.\/)?([\w@+-][\w@+./-]*|(?<=["'](?:\.\/)?)[\w ./-]+)\1?(?=$|[\s;&|)"'])/g
 
 /** Another kit's program is copied, with the folder it lies in, since it may load the files beside it. */
 function copyProgram({ name, run = '' }: LoadedHook, folder: KitFolder): CompiledHandler {
@@ -82,13 +101,22 @@ function copyProgram({ name, run = '' }: LoadedHook, folder: KitFolder): Compile
   const rewritten = run.replace(PATH_WORD, (word, _quote, path: string) => {
     if (posix.normalize(path) !== path || folder.kind(path) !== 'file') return word
     const [top = '', ...below] = path.split('/')
-    const beside = below.length > 0 ? folder.paths(top, `${top}/`) : [...folder.list('').keys()].filter((other) => posix.extname(other) === posix.extname(path) && folder.kind(other) === 'file')
+    const beside =
+      below.length > 0
+        ? folder.paths(top, `${top}/`)
+        : [...folder.list('').keys()].filter(
+            (other) => posix.extname(other) === posix.extname(path) && folder.kind(other) === 'file',
+          )
     beside.forEach(copy)
     return word.includes('$') ? word : `"$KIT_DIR/${path}"`
   })
   const missing = /(?:^|\s)(\.\.?\/[^\s;&|]+)/.exec(rewritten)?.[1]
   if (missing && rewritten.startsWith(missing)) {
-    throw new Refusal({ file: folder.show('kit.yaml'), message: `the program ${missing} of "${name}" is not in this kit.`, next: 'Add it, or correct `run:`.' })
+    throw new Refusal({
+      file: folder.show('kit.yaml'),
+      message: `the program ${missing} of "${name}" is not in this kit.`,
+      next: 'Add it, or correct `run:`.',
+    })
   }
   if (Object.keys(files).some((path) => path.endsWith('.js'))) {
     // Without this, the project's own package.json would decide the module type.
@@ -98,7 +126,10 @@ function copyProgram({ name, run = '' }: LoadedHook, folder: KitFolder): Compile
   return { files, run: rewritten }
 }
 
-export async function compileHandlers(hooks: LoadedHook[], folders: Map<LoadedHook['source'], KitFolder>): Promise<Map<string, CompiledHandler>> {
+export async function compileHandlers(
+  hooks: LoadedHook[],
+  folders: Map<LoadedHook['source'], KitFolder>,
+): Promise<Map<string, CompiledHandler>> {
   const results = await Promise.allSettled(
     hooks.map(async (hook): Promise<[string, CompiledHandler]> => {
       const folder = folders.get(hook.source) as KitFolder
@@ -107,6 +138,9 @@ export async function compileHandlers(hooks: LoadedHook[], folders: Map<LoadedHo
     }),
   )
   const failures = results.flatMap((result) => (result.status === 'rejected' ? result.reason : []))
-  if (failures.length > 0) throw failures.find((error) => !(error instanceof Refusal)) ?? new Refusal(failures.flatMap(({ problems }) => problems))
+  if (failures.length > 0)
+    throw (
+      failures.find((error) => !(error instanceof Refusal)) ?? new Refusal(failures.flatMap(({ problems }) => problems))
+    )
   return new Map(results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])))
 }

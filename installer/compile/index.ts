@@ -29,10 +29,15 @@ class Wishes {
     for (const entry of entries) {
       // Through JSON, so that a value is the same as it will be when read back from the lock.
       const plain = 'value' in entry ? { ...entry, value: JSON.parse(JSON.stringify(entry.value)) } : entry
-      const key = 'at' in plain ? JSON.stringify([plain.path, plain.at, plain.kind === 'item' && plain.value]) : plain.path
+      const key =
+        'at' in plain ? JSON.stringify([plain.path, plain.at, plain.kind === 'item' && plain.value]) : plain.path
       const known = this.entries.get(key)
       if (!known) this.entries.set(key, { ...plain, items: [item], agents })
-      else Object.assign(known, { items: [...new Set([...known.items, item])], agents: [...new Set([...known.agents, ...agents])] })
+      else
+        Object.assign(known, {
+          items: [...new Set([...known.items, item])],
+          agents: [...new Set([...known.agents, ...agents])],
+        })
     }
   }
 
@@ -58,22 +63,40 @@ function placeSkills({ skills }: Kit, targets: Target[], isUsers: IsUsersSkill, 
         .flatMap((other) => (other.adapter.skills.reads.includes(folder) ? other.adapter.skills.reads : []))
         .find((other) => other !== folder && isUsers(other, skill))
       if (theirs) {
-        wishes.lack(missing(`Your own ${theirs}/${skill.name} has this name.`, `Rename yours, or add ${item} to \`disable\`.`), item, adapter.id)
+        wishes.lack(
+          missing(`Your own ${theirs}/${skill.name} has this name.`, `Rename yours, or add ${item} to \`disable\`.`),
+          item,
+          adapter.id,
+        )
         continue
       }
       wishes.add([{ kind: 'folder', path: `${folder}/${skill.name}`, files }], item, [adapter.id])
       if (skill.personOnly && !personOnly) {
-        wishes.lack(degraded(`${adapter.name} cannot hide a skill from the model.`, 'Say in its description that only a person starts it.'), item, adapter.id)
+        wishes.lack(
+          degraded(
+            `${adapter.name} cannot hide a skill from the model.`,
+            'Say in its description that only a person starts it.',
+          ),
+          item,
+          adapter.id,
+        )
       }
     }
   }
 }
 
 function placeOthers(kit: Kit, { adapter }: Target, layout: Layout, wishes: Wishes): void {
-  const place = <T extends Kit['mcp' | 'subagents' | 'commands'][number]>(part: string, items: T[], form?: (item: T, layout: Layout) => { entries: Entry[]; lack?: Lack }): void => {
+  const place = <T extends Kit['mcp' | 'subagents' | 'commands'][number]>(
+    part: string,
+    items: T[],
+    form?: (item: T, layout: Layout) => { entries: Entry[]; lack?: Lack },
+  ): void => {
     for (const item of items.filter((one) => reaches(one, adapter.id))) {
       const key = `${part}/${item.name}`
-      const noForm = missing(`${adapter.name} has no form for ${part === 'mcp' ? 'MCP servers' : part} in a project.`, `If that is fine, add ${key}@${adapter.id} to \`accept\`.`)
+      const noForm = missing(
+        `${adapter.name} has no form for ${part === 'mcp' ? 'MCP servers' : part} in a project.`,
+        `If that is fine, add ${key}@${adapter.id} to \`accept\`.`,
+      )
       const { entries, lack } = form?.(item, layout) ?? { entries: [], lack: noForm }
       wishes.add(entries, key, [adapter.id])
       wishes.lack(lack, key, adapter.id)
@@ -82,26 +105,43 @@ function placeOthers(kit: Kit, { adapter }: Target, layout: Layout, wishes: Wish
   place('mcp', kit.mcp, adapter.server)
   place('subagents', kit.subagents, adapter.subagent)
   place('commands', kit.commands, adapter.command)
-  if (kit.skills.some((skill) => reaches(skill, adapter.id))) wishes.add(adapter.skills.settings?.(layout) ?? [], 'skills', [adapter.id])
+  if (kit.skills.some((skill) => reaches(skill, adapter.id)))
+    wishes.add(adapter.skills.settings?.(layout) ?? [], 'skills', [adapter.id])
 }
 
 /** A formatter that restyled our files would make each of them drift. */
 function formatterIgnores(entries: Wanted[]): Entry {
-  const ours = entries.flatMap(({ kind, path }) => (kind === 'folder' ? `/${path}/` : kind === 'file' ? `/${path}` : []))
+  const ours = entries.flatMap(({ kind, path }) =>
+    kind === 'folder' ? `/${path}/` : kind === 'file' ? `/${path}` : [],
+  )
   return { kind: 'block', path: '.prettierignore', text: ours.sort().join('\n') }
 }
 
 function resolve(kit: Kit, compiled: Map<string, CompiledHandler>, gaps: Gap[]): Resolved {
   const { agents, skillBudget, accept, disabled, layers, mcp } = kit
-  const hashFiles = (files: KitFiles = {}): string => hashOf(Object.entries(files).map(([path, { hash }]) => `${path} ${hash}`).join('\n'))
-  const hashed = ({ name, from, agents, required, ...content }: Kit['subagents' | 'commands'][number]) => ({ name, from, agents, required, hash: hashOf(JSON.stringify(content)) })
+  const hashFiles = (files: KitFiles = {}): string =>
+    hashOf(
+      Object.entries(files)
+        .map(([path, { hash }]) => `${path} ${hash}`)
+        .join('\n'),
+    )
+  const hashed = ({ name, from, agents, required, ...content }: Kit['subagents' | 'commands'][number]) => ({
+    name,
+    from,
+    agents,
+    required,
+    hash: hashOf(JSON.stringify(content)),
+  })
   return {
     agents,
     skillBudget,
     accept,
     disabled,
     layers,
-    hooks: kit.hooks.map(({ source: _source, file: _file, ...hook }) => ({ ...hook, hash: hashFiles(compiled.get(hook.name)?.files) })),
+    hooks: kit.hooks.map(({ source: _source, file: _file, ...hook }) => ({
+      ...hook,
+      hash: hashFiles(compiled.get(hook.name)?.files),
+    })),
     skills: kit.skills.map(({ files, ...skill }) => ({ ...skill, hash: hashFiles(files) })),
     rules: kit.rules.map(({ text, ...rule }) => ({ ...rule, hash: hashOf(text) })),
     mcp,
@@ -111,7 +151,12 @@ function resolve(kit: Kit, compiled: Map<string, CompiledHandler>, gaps: Gap[]):
   }
 }
 
-export async function compile({ kit, folders }: Loaded, targets: Target[], project: ProjectFiles, isUsers: IsUsersSkill): Promise<Compiled> {
+export async function compile(
+  { kit, folders }: Loaded,
+  targets: Target[],
+  project: ProjectFiles,
+  isUsers: IsUsersSkill,
+): Promise<Compiled> {
   const served = targets.map(({ adapter }) => adapter.id)
   const compiled = await compileHandlers(kit.hooks, folders)
   const rules = placeRules(kit.rules, targets)
@@ -123,12 +168,22 @@ export async function compile({ kit, folders }: Loaded, targets: Target[], proje
     const { adapter, version } = target
     const layout = { project, version, served }
     const own = rules.own[adapter.id]
-    const registrations = registrationsFor(kit.hooks.filter((hook) => reaches(hook, adapter.id)), own !== undefined, target, layout)
-    for (const registration of registrations) wishes.add(adapter.register(registration, layout), `events/${registration.event}`, [adapter.id])
+    const registrations = registrationsFor(
+      kit.hooks.filter((hook) => reaches(hook, adapter.id)),
+      own !== undefined,
+      target,
+      layout,
+    )
+    for (const registration of registrations)
+      wishes.add(adapter.register(registration, layout), `events/${registration.event}`, [adapter.id])
     if (rules.shared) wishes.add(adapter.rules.bridge?.(layout) ?? [], 'rules', [adapter.id])
     if (own && own.length > (adapter.contextLimit ?? own.length)) {
-      const lack = degraded(`Rules that are not for every agent travel by hook, and ${adapter.name} cuts that at ${adapter.contextLimit} characters.`, 'Shorten them, or remove their `agents`.')
-      for (const rule of kit.rules) if (rule.agents && reaches(rule, adapter.id)) wishes.lack(lack, `rules/${rule.name}`, adapter.id)
+      const lack = degraded(
+        `Rules that are not for every agent travel by hook, and ${adapter.name} cuts that at ${adapter.contextLimit} characters.`,
+        'Shorten them, or remove their `agents`.',
+      )
+      for (const rule of kit.rules)
+        if (rule.agents && reaches(rule, adapter.id)) wishes.lack(lack, `rules/${rule.name}`, adapter.id)
     }
     placeOthers(kit, target, layout, wishes)
     return { target, registrations, rules: own }
@@ -136,8 +191,16 @@ export async function compile({ kit, folders }: Loaded, targets: Target[], proje
   placeSkills(kit, targets, isUsers, wishes)
 
   // Also in a kit without handlers: a teammate's personal settings may still register the hook command.
-  wishes.add([{ kind: 'folder', path: RUNTIME, files: await runtimeFiles(kit.hooks, compiled, services) }], 'runtime', served)
-  wishes.add([fileEntry('.kit/README.md', readme(targets)), { kind: 'block', path: '.kit/.gitignore', text: 'local.json' }], 'housekeeping', [])
+  wishes.add(
+    [{ kind: 'folder', path: RUNTIME, files: await runtimeFiles(kit.hooks, compiled, services) }],
+    'runtime',
+    served,
+  )
+  wishes.add(
+    [fileEntry('.kit/README.md', readme(targets)), { kind: 'block', path: '.kit/.gitignore', text: 'local.json' }],
+    'housekeeping',
+    [],
+  )
   wishes.add([formatterIgnores([...wishes.entries.values()])], 'housekeeping', [])
   return { wanted: [...wishes.entries.values()], resolved: resolve(kit, compiled, wishes.gaps) }
 }

@@ -1,9 +1,9 @@
 // Which events an agent must report to the run time, for which tools, and with how much time.
 import type { Layout, Registration } from '../../adapters/adapter.ts'
 import type { Target } from '../../adapters/index.ts'
+import { toolKindsOf } from '../../adapters/support.ts'
 import { EVENTS, type EventName, TOOL_EVENTS, TOOL_KINDS } from '../../kit/event.ts'
 import { DEFAULT_TIMEOUT, type Hook } from '../../kit/model.ts'
-import { toolKindsOf } from '../../adapters/support.ts'
 
 /** Events that the dispatcher itself needs in order to serve these handlers. */
 export function supportingEvents(hooks: Hook[], { adapter }: Target): EventName[] {
@@ -21,7 +21,9 @@ export function supportingEvents(hooks: Hook[], { adapter }: Target): EventName[
 /** `hooks` are those that reach this agent. `ownRules` says that it has rules which the run time delivers. */
 export function registrationsFor(hooks: Hook[], ownRules: boolean, target: Target, layout: Layout): Registration[] {
   const { events, tools: supported, fixedTimeout, ownEvents } = target.adapter
-  const forRules: EventName[] = ownRules ? ['SessionStart', 'SubagentStart', ...(events.SessionStart?.context ? [] : (['UserPromptSubmit'] as const))] : []
+  const forRules: EventName[] = ownRules
+    ? ['SessionStart', 'SubagentStart', ...(events.SessionStart?.context ? [] : (['UserPromptSubmit'] as const))]
+    : []
   const extra = [...supportingEvents(hooks, target), ...forRules, ...(ownEvents?.(layout) ?? [])]
 
   return EVENTS.flatMap((event): Registration[] => {
@@ -35,9 +37,13 @@ export function registrationsFor(hooks: Hook[], ownRules: boolean, target: Targe
     if (!TOOL_EVENTS.includes(event)) return [{ event, timeout }]
 
     const carriesEarlier = event === 'PostToolUse' && extra.includes(event)
-    const watchers = carriesEarlier ? hooks.filter(({ on }) => on.includes(event) || on.includes('PreToolUse')) : handlers
+    const watchers = carriesEarlier
+      ? hooks.filter(({ on }) => on.includes(event) || on.includes('PreToolUse'))
+      : handlers
     if (watchers.length === 0 || watchers.some(({ tools, paths }) => !tools && !paths)) return [{ event, timeout }]
-    const tools = TOOL_KINDS.filter((kind) => supported[kind]?.names.length && watchers.some((hook) => toolKindsOf(hook).includes(kind)))
+    const tools = TOOL_KINDS.filter(
+      (kind) => supported[kind]?.names.length && watchers.some((hook) => toolKindsOf(hook).includes(kind)),
+    )
     return tools.length > 0 ? [{ event, tools, timeout }] : []
   })
 }

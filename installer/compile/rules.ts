@@ -19,7 +19,10 @@ export const joinedRules = (rules: Rule[]): string | undefined => rules.map(stat
 export function placeRules(all: Rule[], targets: Target[]): PlacedRules {
   const rules = all.filter(({ text }) => text)
   const forAll = rules.filter((rule) => targets.every(({ adapter }) => reaches(rule, adapter.id)))
-  const own = targets.map(({ adapter: { id } }) => [id, joinedRules(rules.filter((rule) => !forAll.includes(rule) && reaches(rule, id)))])
+  const own = targets.map(({ adapter: { id } }) => [
+    id,
+    joinedRules(rules.filter((rule) => !forAll.includes(rule) && reaches(rule, id))),
+  ])
 
   const forms = new Map<string, { place: (rule: Rule & { paths: string[] }) => Entry; agents: string[] }>()
   for (const { adapter } of targets) {
@@ -34,7 +37,9 @@ export function placeRules(all: Rule[], targets: Target[]): PlacedRules {
     // Rules add up, so two kits may each bring one of the same name.
     const namesakes = forAll.slice(0, index).filter(({ name }) => name === rule.name).length
     const name = namesakes > 0 ? `${rule.name}-${namesakes + 1}` : rule.name
-    return paths ? [...forms.values()].map(({ place, agents }) => ({ rule, entry: place({ ...rule, name, paths }), agents })) : []
+    return paths
+      ? [...forms.values()].map(({ place, agents }) => ({ rule, entry: place({ ...rule, name, paths }), agents }))
+      : []
   })
   return { shared: joinedRules(forAll.filter(({ paths }) => !paths)), scoped, own: Object.fromEntries(own) }
 }

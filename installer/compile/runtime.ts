@@ -34,7 +34,19 @@ async function pathPatterns(globs: string[]): Promise<HandlerPlan['paths']> {
 async function handlerPlan(hook: Hook, compiled: CompiledHandler | undefined): Promise<HandlerPlan> {
   const { name, description, on, tools, blocks, options, agents, timeout = DEFAULT_TIMEOUT } = hook
   const paths = hook.paths && (await pathPatterns(hook.paths))
-  return { name, description, on, tools, paths, timeout, blocks, required: hook.required ? true : undefined, options, agents, run: compiled?.run }
+  return {
+    name,
+    description,
+    on,
+    tools,
+    paths,
+    timeout,
+    blocks,
+    required: hook.required ? true : undefined,
+    options,
+    agents,
+    run: compiled?.run,
+  }
 }
 
 function agentPlan(hooks: Hook[], { target, registrations, rules }: Service): AgentPlan {
@@ -43,7 +55,8 @@ function agentPlan(hooks: Hook[], { target, registrations, rules }: Service): Ag
     const { deny, ask, context, limit = timeout } = events[event] ?? {}
     return events[event] ? [[event, { deny, ask, context, limit: Math.min(limit, timeout) }]] : []
   })
-  const names = (test: (hook: Hook) => boolean): string[] => hooks.filter((hook) => reaches(hook, id) && test(hook)).map(({ name }) => name)
+  const names = (test: (hook: Hook) => boolean): string[] =>
+    hooks.filter((hook) => reaches(hook, id) && test(hook)).map(({ name }) => name)
   return {
     events: Object.fromEntries(powers),
     warn: names((hook) => modeFor(hook, id) === 'warn'),
@@ -52,7 +65,11 @@ function agentPlan(hooks: Hook[], { target, registrations, rules }: Service): Ag
   }
 }
 
-export async function runtimeFiles(hooks: Hook[], compiled: Map<string, CompiledHandler>, services: Service[]): Promise<KitFiles> {
+export async function runtimeFiles(
+  hooks: Hook[],
+  compiled: Map<string, CompiledHandler>,
+  services: Service[],
+): Promise<KitFiles> {
   const agents: RuntimePlan['agents'] = {}
   for (const service of services) {
     const { id } = service.target.adapter
@@ -70,7 +87,21 @@ export async function runtimeFiles(hooks: Hook[], compiled: Map<string, Compiled
     hookFiles: [...new Set(['.kit', ...services.flatMap(({ target }) => target.adapter.hookFiles)])],
   }
 
-  const modules = ['hook', 'dispatcher', 'api', 'shell', ...(hooks.some(({ run }) => run) ? ['bridge'] : []), ...Object.keys(agents).map((id) => `agents/${id}`)]
-  const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [name, kitFile(readFileSync(builtPath(`runtime/${name}`)))])
-  return Object.assign(Object.fromEntries(built), { 'manifest.json': kitFile(`${JSON.stringify(plan, null, 2)}\n`) }, ...[...compiled.values()].map(({ files }) => files))
+  const modules = [
+    'hook',
+    'dispatcher',
+    'api',
+    'shell',
+    ...(hooks.some(({ run }) => run) ? ['bridge'] : []),
+    ...Object.entries(agents).flatMap(([id, { events }]) => (Object.keys(events).length > 0 ? `agents/${id}` : [])),
+  ]
+  const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [
+    name,
+    kitFile(readFileSync(builtPath(`runtime/${name}`))),
+  ])
+  return Object.assign(
+    Object.fromEntries(built),
+    { 'manifest.json': kitFile(`${JSON.stringify(plan, null, 2)}\n`) },
+    ...[...compiled.values()].map(({ files }) => files),
+  )
 }

@@ -11,7 +11,10 @@ const ONLY_REFERENCES = /^(Bearer )?(\$\{[\w:]+\}|\{env:\w+\}|[A-Z][A-Z_]*)$/
 
 /** A server that someone edited by hand is just where a real token gets pasted. */
 function masked(value: unknown, secret = false): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => masked(item, secret || (/^--?[\w-]+$/.test(`${value[index - 1]}`) && SECRET_HOLDER.test(value[index - 1]))))
+  if (Array.isArray(value))
+    return value.map((item, index) =>
+      masked(item, secret || (/^--?[\w-]+$/.test(`${value[index - 1]}`) && SECRET_HOLDER.test(value[index - 1]))),
+    )
   if (isRecord(value)) return mapValues(value, (item, key) => masked(item, secret || SECRET_HOLDER.test(key)))
   return secret && typeof value === 'string' && !ONLY_REFERENCES.test(value) ? '[secret]' : value
 }
@@ -27,8 +30,13 @@ function asText(content: unknown): string | undefined {
 export function diffLines(from: unknown, to: unknown, most = 40): string[] {
   const [before, after] = [asText(from), asText(to)]
   if (before === undefined || after === undefined) return [styled('dim', '(binary)')]
-  const patch = structuredPatch('', '', redactSecrets(before), redactSecrets(after), '', '', { context: 1, maxEditLength: before && after ? 2000 : undefined })
-  const lines = patch?.hunks.flatMap((hunk) => hunk.lines.filter((line) => line[0] !== '\\')) ?? ['(rewritten throughout)']
+  const patch = structuredPatch('', '', redactSecrets(before), redactSecrets(after), '', '', {
+    context: 1,
+    maxEditLength: 2000,
+  })
+  const lines = patch?.hunks.flatMap((hunk) => hunk.lines.filter((line) => line[0] !== '\\')) ?? [
+    '(rewritten throughout)',
+  ]
   if (lines.length === 0) return [styled('dim', '(only a secret value or the file mode differs)')]
   const shown = lines.slice(0, most).map((line) => {
     const short = line.length > 160 ? `${line.slice(0, 157)}...` : line

@@ -21,7 +21,14 @@ export interface Outcome extends Done, Coverage {
   warnings: Problem[]
 }
 
-export const NOUNS: Record<Part, string> = { hooks: 'handler', skills: 'skill', rules: 'rule', mcp: 'server', subagents: 'subagent', commands: 'command' }
+export const NOUNS: Record<Part, string> = {
+  hooks: 'handler',
+  skills: 'skill',
+  rules: 'rule',
+  mcp: 'server',
+  subagents: 'subagent',
+  commands: 'command',
+}
 
 /** Past this many agents, the reasons for their gaps no longer fit. */
 const ROOM_FOR_REASONS = 3
@@ -41,45 +48,77 @@ export function describeTotals(hooks: Hook[]): string {
 /** What a person must do in an agent that trusts each hook by its position and text. */
 export function renewedApprovals({ id, name, trust }: Adapter, differences: Difference[]): string[] {
   if (!trust?.again) return []
-  const hooks = differences.filter(({ entry }) => entry.kind === 'item' && entry.agents.includes(id) && holdsOurCommand(entry.value))
-  const events = (some: Difference[]): string => [...new Set(some.map(({ entry }) => ('at' in entry ? entry.at.at(-1) : '')))].join(', ')
+  const hooks = differences.filter(
+    ({ entry }) => entry.kind === 'item' && entry.agents.includes(id) && holdsOurCommand(entry.value),
+  )
+  const events = (some: Difference[]): string =>
+    [...new Set(some.map(({ entry }) => ('at' in entry ? entry.at.at(-1) : '')))].join(', ')
   const fresh = hooks.filter(({ expected, shifts }) => expected !== undefined && shifts === undefined)
   const moving = hooks.filter(({ shifts }) => shifts)
   return [
-    ...(fresh.length > 0 ? [`${name} has ${count(fresh.length, 'new or changed hook')} (${events(fresh)}): ${trust.again}.`] : []),
-    ...(moving.length > 0 ? [`Your own ${events(moving)} hooks in ${moving[0]?.file} move up, so ${name} no longer trusts them: ${trust.again} again.`] : []),
+    ...(fresh.length > 0
+      ? [`${name} has ${count(fresh.length, 'new or changed hook')} (${events(fresh)}): ${trust.again}.`]
+      : []),
+    ...(moving.length > 0
+      ? [
+          `Your own ${events(moving)} hooks in ${moving[0]?.file} move up, so ${name} no longer trusts them: ${trust.again} again.`,
+        ]
+      : []),
   ]
 }
 
 function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, width: number): string[] {
   const statusLines = resolved.hooks.filter((hook) => handlerTotals([hook]).handlers === 0).map(({ name }) => name)
   const got = PARTS.flatMap((part) => {
-    const arrived = cells.filter((cell) => cell.part === part && cell.status !== 'missing' && !(part === 'hooks' && statusLines.includes(cell.name)))
+    const arrived = cells.filter(
+      (cell) =>
+        cell.part === part && cell.status !== 'missing' && !(part === 'hooks' && statusLines.includes(cell.name)),
+    )
     if (!arrived[0]) return []
     if (part === 'rules') return 'rules'
     return count(arrived.length, NOUNS[part]) + (part === 'skills' ? ` (${adapter.skills.call('name')})` : '')
   })
-  const head = wrapped(`  ${padded(styled('bold', adapter.name), width)}  `, `${got.join(', ') || 'nothing'}${adapter.tested ? '' : ', unverified'}`)
+  const head = wrapped(
+    `  ${padded(styled('bold', adapter.name), width)}  `,
+    `${got.join(', ') || 'nothing'}${adapter.tested ? '' : ', unverified'}`,
+  )
   const gaps = cells.filter(({ status }) => status !== 'full')
   if (resolved.agents.length > ROOM_FOR_REASONS) return [head]
   const byReason = new Map<string, Cell[]>()
   for (const gap of gaps) byReason.set(gap.status + gap.reason, [...(byReason.get(gap.status + gap.reason) ?? []), gap])
   const lines = [...byReason.values()].map((group) => {
     const { status, reason } = group[0] as Cell
-    return wrapped(`    ${styled(status === 'missing' ? 'red' : 'yellow', status)} `, `${someOf(group.map(({ name }) => name), 4)}: ${reason}`, 6)
+    return wrapped(
+      `    ${styled(status === 'missing' ? 'red' : 'yellow', status)} `,
+      `${someOf(
+        group.map(({ name }) => name),
+        4,
+      )}: ${reason}`,
+      6,
+    )
   })
-  return [head, ...lines.slice(0, 5), ...(lines.length > 5 ? [`    and ${lines.length - 5} more: see \`kit audit\``] : [])]
+  return [
+    head,
+    ...lines.slice(0, 5),
+    ...(lines.length > 5 ? [`    and ${lines.length - 5} more: see \`kit audit\``] : []),
+  ]
 }
 
 function notices({ cells, resolved, differences, obstacles, budgets, warnings, copies }: Outcome): string[] {
   const gaps = cells.filter(({ status }) => status !== 'full')
   const names = [...new Set(gaps.map(({ name }) => name))]
-  const clashes = differences.filter(({ state }) => state === 'clash').map(({ file, at }) => (at ? `${at.join('.')} in ${file}` : file))
+  const clashes = differences
+    .filter(({ state }) => state === 'clash')
+    .map(({ file, at }) => (at ? `${at.join('.')} in ${file}` : file))
   const crowded = resolved.agents.length > ROOM_FOR_REASONS
   return [
-    ...(crowded && gaps.length > 0 ? [`Some agents lack part of ${someOf(names, 8)}: \`kit audit\` says which and why.`] : []),
+    ...(crowded && gaps.length > 0
+      ? [`Some agents lack part of ${someOf(names, 8)}: \`kit audit\` says which and why.`]
+      : []),
     ...(clashes.length > 0 ? [`Name clash, yours stays: ${someOf(clashes, 10)}.`] : []),
-    ...obstacles.filter(({ reason }) => crowded || !gaps.some((gap) => gap.reason.includes(reason))).map(({ reason, remedy }) => `${reason} ${remedy}`),
+    ...obstacles
+      .filter(({ reason }) => crowded || !gaps.some((gap) => gap.reason.includes(reason)))
+      .map(({ reason, remedy }) => `${reason} ${remedy}`),
     ...overruns(budgets),
     ...warnings.slice(0, 10).map(describeProblem),
     ...(warnings.length > 10 ? [`${warnings.length - 10} more warnings: see \`kit install --json\`.`] : []),
@@ -92,9 +131,20 @@ export function summary(outcome: Outcome): string {
   const adapters = targetsOf(resolved.agents).map(({ adapter }) => adapter)
   const width = Math.max(...adapters.map(({ name }) => name.length))
   const files = count(changes.length, 'file')
-  const title = changes.length === 0 ? `${dir} is up to date: nothing was written.` : dryRun ? `Dry run: ${files} would change in ${dir}.` : `Installed in ${dir}: ${files} changed.`
-  const joined = new Set(differences.flatMap(({ state, entry }) => (state === 'absent' && entry.items[0]?.startsWith('events/') ? entry.agents : [])))
-  const trusting = adapters.filter((adapter) => adapter.trust && joined.has(adapter.id) && !servedBefore.includes(adapter))
+  const title =
+    changes.length === 0
+      ? `${dir} is up to date: nothing was written.`
+      : dryRun
+        ? `Dry run: ${files} would change in ${dir}.`
+        : `Installed in ${dir}: ${files} changed.`
+  const joined = new Set(
+    differences.flatMap(({ state, entry }) =>
+      state === 'absent' && entry.items[0]?.startsWith('events/') ? entry.agents : [],
+    ),
+  )
+  const trusting = adapters.filter(
+    (adapter) => adapter.trust && joined.has(adapter.id) && !servedBefore.includes(adapter),
+  )
   const alike = new Map<string, string[]>()
   for (const { name, trust } of trusting) alike.set(`${trust?.first}`, [...(alike.get(`${trust?.first}`) ?? []), name])
   const steps = [
@@ -105,7 +155,14 @@ export function summary(outcome: Outcome): string {
   return [
     wrapped('', title),
     '',
-    ...adapters.flatMap((adapter) => agentLines(adapter, cells.filter(({ agent }) => agent === adapter.id), outcome, width)),
+    ...adapters.flatMap((adapter) =>
+      agentLines(
+        adapter,
+        cells.filter(({ agent }) => agent === adapter.id),
+        outcome,
+        width,
+      ),
+    ),
     '',
     ...(used > 0 && !isOverBudget(budgets) ? [`Skill list: ${figure(used)} of ${figure(limit)} characters.`] : []),
     ...notices(outcome).map((notice) => wrapped(`${styled('yellow', 'warning')} `, notice, 2)),

@@ -12,7 +12,8 @@ const STYLED = /([\ufdd0-\ufdd4])([^\ufdef]*)\ufdef/g
 const MARKS = /[\ufdd0-\ufdef]/g
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu
 
-export const styled = (style: Style, text: string): string => String.fromCharCode(START + STYLES.indexOf(style)) + text + END
+export const styled = (style: Style, text: string): string =>
+  String.fromCharCode(START + STYLES.indexOf(style)) + text + END
 
 /** The first test spares a piped run the cost of opening Node's streams. */
 export function isTerminal(descriptor: 0 | 1 | 2): boolean {
@@ -32,7 +33,9 @@ export function print(text: string, descriptor: 1 | 2 = 1): void {
   let shown = harmless(text)
   if (!process.env.NO_COLOR && process.env.TERM !== 'dumb' && isTerminal(descriptor)) {
     const colours = (require('picocolors') as typeof import('picocolors')).createColors(true)
-    shown = shown.replace(STYLED, (_, mark: string, inner: string) => colours[STYLES[mark.charCodeAt(0) - START] ?? 'dim'](inner))
+    shown = shown.replace(STYLED, (_, mark: string, inner: string) =>
+      colours[STYLES[mark.charCodeAt(0) - START] ?? 'dim'](inner),
+    )
   }
   try {
     writeOutput(`${shown.replace(MARKS, '')}\n`, descriptor)
@@ -54,12 +57,15 @@ export function wrapped(lead: string, text: string, hang = widthOf(lead)): strin
   const width = Math.max(columns(), hang + 20)
   const lines: string[] = []
   let line = lead
-  text.trim().split(/\s+/).forEach((word, index) => {
-    if (index > 0 && widthOf(line) + 1 + widthOf(word) > width) {
-      lines.push(line)
-      line = ' '.repeat(hang) + word
-    } else line += index > 0 ? ` ${word}` : word
-  })
+  text
+    .trim()
+    .split(/\s+/)
+    .forEach((word, index) => {
+      if (index > 0 && widthOf(line) + 1 + widthOf(word) > width) {
+        lines.push(line)
+        line = ' '.repeat(hang) + word
+      } else line += index > 0 ? ` ${word}` : word
+    })
   return [...lines, line].join('\n')
 }
 

@@ -8,9 +8,14 @@ export const mergeBlock: Merge<BlockEntry> = ({ path, text, traces, wanted: [ent
   const recorded = new Map(entry && [[entry, entry]])
   const wasOurs = claims && block?.outside.trim() === ''
   // What a formatter did is left alone, but the smallest change in the kit is written.
-  const unchanged = block && entry && (block.body === entry.text || (sameBody(block.body, entry.text) && last.every((record) => record.text === entry.text)))
+  const unchanged =
+    block &&
+    entry &&
+    (block.body === entry.text ||
+      (sameBody(block.body, entry.text) && last.every((record) => record.text === entry.text)))
   const subject = entry ?? last[0] ?? (block && { kind: 'block' as const, path, text: '', items: [], agents: [] })
-  if (unchanged || !subject || !(block || entry)) return { text: text ?? '', traces, differences: [], recorded, wasOurs }
+  if (unchanged || !subject || !(block || entry))
+    return { text: text ?? '', traces, differences: [], recorded, wasOurs }
 
   let state: Difference['state'] = 'absent'
   if (block && last.some((record) => sameBody(block.body, record.text))) state = entry ? 'outdated' : 'unwanted'

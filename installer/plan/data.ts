@@ -6,7 +6,8 @@ import type { Merge } from './documents.ts'
 import type { DataEntry, Difference } from './types.ts'
 import { holdsOurCommand, isEmpty, type Member, membersLike, sameValue, valueAt } from './values.ts'
 
-const keyOf = ({ kind, at, value }: DataEntry): string => JSON.stringify([kind, at, kind === 'item' && !holdsOurCommand(value) ? value : null])
+const keyOf = ({ kind, at, value }: DataEntry): string =>
+  JSON.stringify([kind, at, kind === 'item' && !holdsOurCommand(value) ? value : null])
 
 function membersOf(root: unknown, { kind, at, value }: DataEntry): Member[] {
   if (kind === 'item') return membersLike(root, at, value)
@@ -36,8 +37,12 @@ function replacement({ value: found, at, within }: Member, entry: DataEntry): Ed
   const { value } = entry
   if (!within) return [{ op: 'set', at, value }]
   const { hooks, ...group } = recordOf(value)
-  if (sameValue(group, { ...recordOf(found), hooks: undefined })) return [{ op: 'set', at: within, value: valueAt(hooks, [0]) }]
-  return [{ op: 'append', at: entry.at, value }, { op: 'remove', at: within }]
+  if (sameValue(group, { ...recordOf(found), hooks: undefined }))
+    return [{ op: 'set', at: within, value: valueAt(hooks, [0]) }]
+  return [
+    { op: 'append', at: entry.at, value },
+    { op: 'remove', at: within },
+  ]
 }
 
 /** Later members first, so that each removal leaves the indexes of the rest as they were. */
@@ -56,7 +61,9 @@ function containersOf(root: unknown, places: Path[]): Path[] {
     if (ours.has(at.join('\0'))) return true
     if (!around.has(at.join('\0')) || !(isRecord(node) || Array.isArray(node))) return false
     const position = found.length
-    const all = Object.entries(node).map(([key, child]) => whollyOurs(child, [...at, key])).every(Boolean)
+    const all = Object.entries(node)
+      .map(([key, child]) => whollyOurs(child, [...at, key]))
+      .every(Boolean)
     if (all) found.splice(position, 0, at)
     return all
   }
@@ -75,10 +82,20 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
 
   const remove = (entry: DataEntry, member: Member, state: Difference['state']): void => {
     const list = valueAt(root, entry.at)
-    const later = entry.kind === 'item' && Array.isArray(list) && !member.within ? list.slice(Number(member.at.at(-1)) + 1) : []
-    const laterInGroup = member.within && valueAt(root, [...member.within.slice(0, -1), Number(member.within.at(-1)) + 1])
+    const later =
+      entry.kind === 'item' && Array.isArray(list) && !member.within ? list.slice(Number(member.at.at(-1)) + 1) : []
+    const laterInGroup =
+      member.within && valueAt(root, [...member.within.slice(0, -1), Number(member.within.at(-1)) + 1])
     const shifts = laterInGroup ? 1 : later.filter((other) => !holdsOurCommand(other)).length
-    differences.push({ state, entry, file: path, at: member.at, found: member.value, expected: state === 'edited' ? entry.value : undefined, shifts })
+    differences.push({
+      state,
+      entry,
+      file: path,
+      at: member.at,
+      found: member.value,
+      expected: state === 'edited' ? entry.value : undefined,
+      shifts,
+    })
     edits.push({ op: 'remove', at: member.within ?? member.at })
     held.push(member.within ?? member.at)
   }
@@ -108,7 +125,11 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
     }
     if (owned) held.push(member.within ?? member.at)
     for (const repeat of signed ? repeats : []) {
-      remove(entry, repeat, sameValue(repeat.value, member.value) ? 'unwanted' : stateOf(repeat.value, known, 'unwanted'))
+      remove(
+        entry,
+        repeat,
+        sameValue(repeat.value, member.value) ? 'unwanted' : stateOf(repeat.value, known, 'unwanted'),
+      )
     }
   }
 
@@ -126,7 +147,10 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
 
   const claimed = claims ? containersOf(root, held) : []
   const start = claimed.length > 0 ? { ...traces, containers: claimed.filter((at) => at.length > 0) } : traces
-  const ordered = [...edits.filter(({ op }) => op !== 'remove'), ...edits.filter(({ op }) => op === 'remove').sort(backwards)]
+  const ordered = [
+    ...edits.filter(({ op }) => op !== 'remove'),
+    ...edits.filter(({ op }) => op === 'remove').sort(backwards),
+  ]
   const result = ordered.length > 0 ? splice(path, text, ordered, start) : { text: text ?? '', traces: start }
   return { ...result, differences, recorded, wasOurs: claimed.some(isEmpty) }
 }

@@ -27,7 +27,14 @@ function withoutConflict<E>(text: string, document: Document<E>, merge: Merge<E>
   const sides = conflictSides(text)
   if (!sides) return text
   const usersPart = (side: string): string => {
-    const stripped = merge({ ...document, wanted: [], last: [...document.last, ...document.wanted], text: side, traces: {}, claims: true })
+    const stripped = merge({
+      ...document,
+      wanted: [],
+      last: [...document.last, ...document.wanted],
+      text: side,
+      traces: {},
+      claims: true,
+    })
     return stripped.text.replace(/\s+/g, '')
   }
   try {
@@ -47,11 +54,13 @@ function asBytes<E extends DataEntry | BlockEntry>(entry: E): E {
 function planDocument<E extends DataEntry | BlockEntry>(given: Document<E>, merge: Merge<E>, draft: Draft): void {
   const { path } = given
   const { real, kind } = draft.disk.locate(path)
-  if (kind && kind !== 'file') throw new Refusal({ file: path, message: 'this must be a file.', next: 'Move it out of the way.' })
+  if (kind && kind !== 'file')
+    throw new Refusal({ file: path, message: 'this must be a file.', next: 'Move it out of the way.' })
   const before = draft.disk.read(path, LIMITS.documentBytes)
   const encoding = !before || isUtf8(before) ? 'utf8' : 'latin1'
   if (before?.includes(0) || (encoding === 'latin1' && /\.(jsonc?|toml)$/.test(path))) throw notUtf8(path)
-  const document = encoding === 'utf8' ? given : { path, wanted: given.wanted.map(asBytes), last: given.last.map(asBytes) }
+  const document =
+    encoding === 'utf8' ? given : { path, wanted: given.wanted.map(asBytes), last: given.last.map(asBytes) }
 
   const saved = before?.toString(encoding)
   const text = saved && withoutConflict(saved, document, merge)
@@ -77,7 +86,13 @@ function planDocument<E extends DataEntry | BlockEntry>(given: Document<E>, merg
 }
 
 /** `swept` names further files to clear of unrecorded entries of ours. */
-export function planDocuments<E extends DataEntry | BlockEntry>(wanted: E[], last: E[], swept: string[], merge: Merge<E>, draft: Draft): Refusal[] {
+export function planDocuments<E extends DataEntry | BlockEntry>(
+  wanted: E[],
+  last: E[],
+  swept: string[],
+  merge: Merge<E>,
+  draft: Draft,
+): Refusal[] {
   const documents = new Map<string, Document<E>>()
   const documentAt = (path: string): Document<E> => {
     const { real } = draft.disk.locate(path)

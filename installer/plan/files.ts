@@ -40,7 +40,11 @@ function planEntry(entry: FilesEntry, owners: Map<string, Owned>, draft: Draft):
   })
   const exclusive = entry.path === RUNTIME
   const present = files.filter(({ spot }) => spot.kind || spot.linked)
-  const ours = exclusive || present.length === 0 || files.some(({ owned }) => owned) || (draft.claims && present.every(({ same }) => same))
+  const ours =
+    exclusive ||
+    present.length === 0 ||
+    files.some(({ owned }) => owned) ||
+    (draft.claims && present.every(({ same }) => same))
   if (!ours) {
     if (files.every(({ same }) => same)) draft.recorded.set(entry, { ...entry, theirs: true })
     else differences.push({ state: 'clash', entry, file: entry.path })
@@ -89,7 +93,11 @@ export function planFiles(wanted: FilesEntry[], last: FilesEntry[], draft: Draft
       draft.differences.push({ state: stateOf(found, owned, 'unwanted'), entry, file: path, found })
       draft.changes.set(real, { path, real, before: found })
     }
-    for (let folder = dirname(path); entry.kind === 'folder' && folder.length >= entry.path.length; folder = dirname(folder)) {
+    for (
+      let folder = dirname(path);
+      entry.kind === 'folder' && folder.length >= entry.path.length;
+      folder = dirname(folder)
+    ) {
       const spot = disk.locate(folder)
       if (!spot.linked) draft.emptied.add(spot.real)
     }

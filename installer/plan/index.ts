@@ -28,9 +28,11 @@ function planFolders(entries: Wanted[], draft: Draft): void {
   for (const parent of new Set(entries.map(({ path }) => posix.dirname(path)))) {
     const { real } = disk.locate(parent)
     if (!isInside(disk.root, real)) continue
-    for (let folder = relativePath(disk.root, real); folder && folder !== '.'; folder = posix.dirname(folder)) needed.add(folder)
+    for (let folder = relativePath(disk.root, real); folder && folder !== '.'; folder = posix.dirname(folder))
+      needed.add(folder)
   }
-  const ours = (folder: string): boolean => draft.claims || earlier.folders.includes(folder) || !disk.locate(folder).kind
+  const ours = (folder: string): boolean =>
+    draft.claims || earlier.folders.includes(folder) || !disk.locate(folder).kind
   draft.created.folders = [...needed].filter(ours).sort()
   for (const folder of earlier.folders) {
     const spot = disk.locate(folder)
@@ -39,7 +41,12 @@ function planFolders(entries: Wanted[], draft: Draft): void {
 }
 
 /** `unreadable` lists the shared files that could not be planned. A plan that has any must not be applied. */
-export function plan(disk: Disk, wanted: Wanted[], last: Written | undefined, { lost }: PlanOptions = {}): Plan & { unreadable: Problem[] } {
+export function plan(
+  disk: Disk,
+  wanted: Wanted[],
+  last: Written | undefined,
+  { lost }: PlanOptions = {},
+): Plan & { unreadable: Problem[] } {
   const recorded = last?.entries ?? []
   const draft: Draft = {
     disk,

@@ -67,7 +67,8 @@ export interface Change {
   private?: boolean
 }
 
-export const actionOf = ({ before, after }: Change): 'add' | 'change' | 'remove' => (!after ? 'remove' : before ? 'change' : 'add')
+export const actionOf = ({ before, after }: Change): 'add' | 'change' | 'remove' =>
+  !after ? 'remove' : before ? 'change' : 'add'
 
 export interface Plan extends Written {
   differences: Difference[]

@@ -9,7 +9,8 @@ export function valueAt(root: unknown, at: Path): unknown {
   return at.reduce(step, root)
 }
 
-export const isEmpty = (value: unknown): boolean => typeof value === 'object' && value !== null && Object.keys(value).length === 0
+export const isEmpty = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && Object.keys(value).length === 0
 
 /** Agents that rewrite a file reorder keys, and add or drop empty lists. */
 function canonical(value: unknown): unknown {
@@ -47,7 +48,9 @@ export function membersLike(root: unknown, at: Path, ours: unknown): Member[] {
     const hooks: unknown[] = isHook && Array.isArray(value.hooks) ? value.hooks : []
     if (hooks.every(runsOurs)) return [{ value, at: [...at, index] }]
     return hooks.flatMap((hook, inner) =>
-      runsOurs(hook) ? { value: { ...value, hooks: [hook] }, at: [...at, index], within: [...at, index, 'hooks', inner] } : [],
+      runsOurs(hook)
+        ? { value: { ...value, hooks: [hook] }, at: [...at, index], within: [...at, index, 'hooks', inner] }
+        : [],
     )
   })
 }

@@ -40,8 +40,13 @@ export function openSources(project: string, { offline }: SourceOptions): Source
     const dir = resolve(parent.dir, spec)
     if (existsSync(dir)) return { label: relativePath(project, dir) || '.', dir, boundary: dir, origin: 'local' }
     if (offline && !isInside(project, dir)) return undefined
-    const fromRoot = !isAbsolute(spec) && existsSync(resolve(project, spec)) && relativePath(parent.dir, resolve(project, spec))
-    const next = fromRoot ? `Paths start at the kit.yaml that holds them: write "${fromRoot}".` : /^\w+$/.test(spec) ? suggest(spec, ['default']) : 'Check the path.'
+    const fromRoot =
+      !isAbsolute(spec) && existsSync(resolve(project, spec)) && relativePath(parent.dir, resolve(project, spec))
+    const next = fromRoot
+      ? `Paths start at the kit.yaml that holds them: write "${fromRoot}".`
+      : /^\w+$/.test(spec)
+        ? suggest(spec, ['default'])
+        : 'Check the path.'
     throw new Refusal({ message: `there is no folder "${spec}".`, next })
   }
   return {

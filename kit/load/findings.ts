@@ -41,7 +41,8 @@ export class Findings {
   /** Names become file names, keys and parts of commands. */
   checkName(name: string, place: () => Place): boolean {
     const valid = /^[A-Za-z0-9][\w-]{0,63}$/.test(name)
-    if (!valid) this.refuse(place(), `"${name}" cannot be a name.`, 'Use up to 64 letters, digits, hyphens and underscores.')
+    if (!valid)
+      this.refuse(place(), `"${name}" cannot be a name.`, 'Use up to 64 letters, digits, hyphens and underscores.')
     return valid
   }
 }

@@ -34,7 +34,9 @@ export function onlySkills(layer: Layer, picked: string[]): Layer {
   const unknown = wanted.filter((name) => !names.includes(name))
   if (unknown.length > 0) {
     const { label } = layer.folder.source
-    throw new Refusal(unknown.map((name) => ({ message: `${label} has no skill "${name}".`, next: suggest(name, names) })))
+    throw new Refusal(
+      unknown.map((name) => ({ message: `${label} has no skill "${name}".`, next: suggest(name, names) })),
+    )
   }
   const skills = layer.skills.filter(({ name }) => wanted.includes(name))
   return { ...layer, manifest: {}, skills, hooks: [], rules: [], mcp: [], subagents: [], commands: [] }
@@ -65,7 +67,12 @@ export function loadKit(root: Source, options: LoadOptions): Loaded {
     if (source === root && options.manifest !== undefined) return readLayer(folder, options.manifest, findings)
     const path = folder.find('', 'kit.yaml')
     const misnamed = path ? undefined : folder.find('', 'kit.yml')
-    if (misnamed) throw new Refusal({ file: folder.show(misnamed), message: 'kit does not read this name.', next: 'Rename it to kit.yaml.' })
+    if (misnamed)
+      throw new Refusal({
+        file: folder.show(misnamed),
+        message: 'kit does not read this name.',
+        next: 'Rename it to kit.yaml.',
+      })
     if (!path) return options.readForeign(folder, findings, picked)
     const layer = readLayer(folder, folder.text(path), findings)
     return picked ? onlySkills(layer, picked) : layer
@@ -76,10 +83,16 @@ export function loadKit(root: Source, options: LoadOptions): Loaded {
     const way = [...trail, { dir, label: source.label }]
     const shown = way.map(({ label }) => label).join(' -> ')
     if (trail.some((step) => step.dir === dir)) {
-      throw new Refusal({ message: `these kits extend each other in a cycle: ${shown}.`, next: 'Remove one of the steps.' })
+      throw new Refusal({
+        message: `these kits extend each other in a cycle: ${shown}.`,
+        next: 'Remove one of the steps.',
+      })
     }
     if (trail.length > LIMITS.extendsDepth) {
-      throw new Refusal({ message: `\`extends\` is deeper than the limit of ${LIMITS.extendsDepth}.`, next: 'Flatten it.' })
+      throw new Refusal({
+        message: `\`extends\` is deeper than the limit of ${LIMITS.extendsDepth}.`,
+        next: 'Flatten it.',
+      })
     }
     const key = `${dir}\n${picked}`
     const known = loaded.get(key)
@@ -109,7 +122,8 @@ export function loadKit(root: Source, options: LoadOptions): Loaded {
   if (top) checkTargets(top.layer, findings)
   const kit = mergeLayers([...loaded.values()], findings, complete)
   if (findings.problems.length > 0) {
-    const order = (a: Problem, b: Problem): number => (a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : `${a.file}` < `${b.file}` ? -1 : 1)
+    const order = (a: Problem, b: Problem): number =>
+      a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : `${a.file}` < `${b.file}` ? -1 : 1
     throw new Refusal(findings.problems.sort(order))
   }
   return { kit, warnings: findings.warnings, folders }

@@ -29,7 +29,11 @@ export function readSkills(folder: KitFolder, paths: string[], from: string, fin
   for (const path of paths) {
     const skill = findings.attempt(() => readSkill(folder, path, from, findings))
     if (skill && skills.has(skill.name)) {
-      findings.refuse({ file: folder.show(path) }, `a second skill is named ${skill.name}.`, 'Rename one of the folders.')
+      findings.refuse(
+        { file: folder.show(path) },
+        `a second skill is named ${skill.name}.`,
+        'Rename one of the folders.',
+      )
     } else if (skill) skills.set(skill.name, skill)
   }
   return [...skills.values()]
@@ -76,8 +80,17 @@ export function readLayer(folder: KitFolder, text: string, findings: Findings): 
   for (const [name, kind] of folder.list('hooks')) {
     const path = `hooks/${name}`
     const listed = hooks.some(({ file, settings }) => file === path || settings.run?.includes(name))
-    if (kind === 'file' && !listed && /^[\w-]+\.[mc]?[tj]s$/.test(name) && /\bHandler\b.*export default/s.test(folder.text(path))) {
-      findings.warn({ file: folder.show(path) }, 'this handler will not run.', 'List it under `hooks` in kit.yaml, with `on`.')
+    if (
+      kind === 'file' &&
+      !listed &&
+      /^[\w-]+\.[mc]?[tj]s$/.test(name) &&
+      /\bHandler\b.*export default/s.test(folder.text(path))
+    ) {
+      findings.warn(
+        { file: folder.show(path) },
+        'this handler will not run.',
+        'List it under `hooks` in kit.yaml, with `on`.',
+      )
     }
   }
   return {
@@ -86,7 +99,10 @@ export function readLayer(folder: KitFolder, text: string, findings: Findings): 
     folder,
     hooks,
     skills: readSkills(folder, skillPaths(folder, 'skills', findings), from, findings),
-    rules: [...(findings.attempt(() => mainRule(folder, from)) ?? []), ...prompts('rules').map((one) => toRule(one, findings))],
+    rules: [
+      ...(findings.attempt(() => mainRule(folder, from)) ?? []),
+      ...prompts('rules').map((one) => toRule(one, findings)),
+    ],
     mcp: named('mcp', manifest.mcp).flatMap(([name, spec]) =>
       read.flawed('mcp', name) && !(spec.command ?? spec.url)
         ? []

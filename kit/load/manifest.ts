@@ -79,7 +79,12 @@ export function readManifest(file: string, text: string, findings: Findings): Re
   const { value, lineOf } = readYaml(file, text)
   const tree = value ?? {}
   if (!isTree(tree) || Array.isArray(tree)) {
-    throw new Refusal({ file, line: 1, message: 'this must be a map of keys.', next: 'Start with `extends: [default]`.' })
+    throw new Refusal({
+      file,
+      line: 1,
+      message: 'this must be a map of keys.',
+      next: 'Start with `extends: [default]`.',
+    })
   }
   dropEmptyKeys(tree)
 

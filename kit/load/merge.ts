@@ -93,7 +93,8 @@ class Stack {
       if (!layer.flawed('hooks', name)) this.findings.refuse(place(), message, next)
     }
     if (file || settings.run) {
-      if (!settings.on?.length) complain(`the handler "${name}" has no events.`, 'Add `on: PreToolUse`, or another event.')
+      if (!settings.on?.length)
+        complain(`the handler "${name}" has no events.`, 'Add `on: PreToolUse`, or another event.')
       const hook: LoadedHook = { name, from: layer.name, on: [], ...settings, file, source: layer.folder.source }
       this.slots.set(key, { items: [hook], touches: [{ layer, verb: 'replace', place }] })
     } else if (slot) {
@@ -104,7 +105,10 @@ class Stack {
         return { ...hook, ...settings, options }
       })
     } else if (settings.on) {
-      complain(`the handler "${name}" has no code.`, `Add ${layer.folder.show(`hooks/${name}.ts`)}, or give it \`run:\`.`)
+      complain(
+        `the handler "${name}" has no code.`,
+        `Add ${layer.folder.show(`hooks/${name}.ts`)}, or give it \`run:\`.`,
+      )
     } else if (this.complete) {
       const inherited = [...this.slots.keys()].flatMap((other) => /^hooks\/(.*)/.exec(other)?.[1] ?? [])
       this.findings.refuse(place(), `no kit has a handler "${name}" to adjust.`, suggest(name, inherited))
@@ -123,7 +127,8 @@ class Stack {
       this.findings.checkAgents(agents, place)
       const slot = this.slots.get(key)
       if (slot) use(slot, place, key)
-      else if (this.complete) this.findings.refuse(place(), `no kit has "${key}".`, suggest(key, [...this.slots.keys()]))
+      else if (this.complete)
+        this.findings.refuse(place(), `no kit has "${key}".`, suggest(key, [...this.slots.keys()]))
     })
   }
 }
@@ -136,12 +141,17 @@ export function mergeLayers(stacked: Stacked[], findings: Findings, complete: bo
   for (const one of stacked) stack.enforce(one)
 
   const slots = [...stack.slots]
-  const parts = PARTS.map((part) => [part, slots.flatMap(([key, { items }]) => (key.startsWith(`${part}/`) ? items : []))])
+  const parts = PARTS.map((part) => [
+    part,
+    slots.flatMap(([key, { items }]) => (key.startsWith(`${part}/`) ? items : [])),
+  ])
   return {
     ...(Object.fromEntries(parts) as Parts),
     name: layers.at(-1)?.name ?? '',
     agents: listOf(layers.at(-1)?.manifest.agents) ?? [],
-    skillBudget: layers.findLast(({ manifest }) => manifest.skillBudget !== undefined)?.manifest.skillBudget ?? DEFAULT_SKILL_BUDGET,
+    skillBudget:
+      layers.findLast(({ manifest }) => manifest.skillBudget !== undefined)?.manifest.skillBudget ??
+      DEFAULT_SKILL_BUDGET,
     accept: layers.flatMap(({ manifest }) => listOf(manifest.accept) ?? []),
     disabled: slots.flatMap(([key, { items }]) => (items.length === 0 ? key : [])),
     layers: layers.map(({ folder }) => folder.source.label),

@@ -37,7 +37,12 @@ export function readPrompts(folder: KitFolder, dir: string, from: string, findin
     const read = findings.attempt(() => readFrontmatter(file, folder.text(`${dir}/${path}`)))
     if (!read) return []
     if (read.flaw) findings.warn(read.flaw, 'its frontmatter is not valid YAML, and was read line by line.')
-    return { item: { name, from, agents: agentsIn(read.data, file, findings) }, file, data: read.data, body: read.body.trim() }
+    return {
+      item: { name, from, agents: agentsIn(read.data, file, findings) },
+      file,
+      data: read.data,
+      body: read.body.trim(),
+    }
   })
 }
 

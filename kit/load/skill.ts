@@ -28,7 +28,8 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
   const name = skillName(posix.basename(dir) || `${data.name ?? posix.basename(folder.source.dir)}`)
   const written = typeof data.description === 'string' ? data.description.trim() : ''
   const whole = written || firstLine(body) || name
-  const description = whole.length > DESCRIPTION_LIMIT ? `${whole.slice(0, DESCRIPTION_LIMIT - 3).toWellFormed()}...` : whole
+  const description =
+    whole.length > DESCRIPTION_LIMIT ? `${whole.slice(0, DESCRIPTION_LIMIT - 3).toWellFormed()}...` : whole
 
   let repaired = !text.startsWith('---\n')
   const repair = (key: string, message: string, line?: number): void => {
@@ -51,7 +52,8 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
     name,
     from,
     description,
-    agents: folder.find('', 'kit.yaml') || folder.source.origin === 'project' ? agentsIn(data, file, findings) : undefined,
+    agents:
+      folder.find('', 'kit.yaml') || folder.source.origin === 'project' ? agentsIn(data, file, findings) : undefined,
     personOnly: `${data['disable-model-invocation']}` === 'true' || undefined,
     files: { 'SKILL.md': unchanged ? main : kitFile(content), ...others },
   }

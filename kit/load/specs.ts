@@ -28,7 +28,11 @@ export function hookSettings(spec: HookSpec, place: Locate, findings: Findings):
   const { on, tools, paths, agents, timeout, ...plain } = spec
   findings.checkAgents(listOf(agents), (index) => place('agents', index))
   if (typeof spec.mode === 'object') findings.checkAgents(Object.keys(spec.mode), () => place('mode'))
-  refuseSecret(spec, place, findings)
+  refuseSecret({ ...spec, cases: [] }, place, findings)
+  spec.cases?.forEach(({ shell, edit, read }, index) => {
+    if ([shell, edit, read].filter(Boolean).length === 1) return
+    findings.refuse(place('cases', index), 'a case is one call.', 'Give it one of `shell`, `edit` and `read`.')
+  })
   return {
     ...(plain as HookSettings),
     ...(on && { on: [...new Set(listOf(on))] }),

@@ -37,7 +37,8 @@ export class Conversation {
 
   /** Starts a new turn. Answers a `kit skip` prompt. */
   notePrompt(prompt: string, handlers: HandlerPlan[]): Verdict | undefined {
-    if (this.memory.continued || this.memory.lastMessage) this.change(() => ({ continued: undefined, lastMessage: undefined }))
+    if (this.memory.continued || this.memory.lastMessage)
+      this.change(() => ({ continued: undefined, lastMessage: undefined }))
     const lines = skipRequest(prompt)?.map((name) => {
       const handler = handlers.find((candidate) => candidate.name.toLowerCase() === name)
       if (!handler) return `There is no handler "${name}". This kit has: ${handlers.map((one) => one.name).join(', ')}.`
@@ -49,7 +50,10 @@ export class Conversation {
   }
 
   noteStop({ lastMessage, scheduled }: Call & { type: 'Stop' }): void {
-    this.change(() => ({ lastMessage: lastMessage?.slice(-LAST_MESSAGE_CHARS), scheduled: scheduled?.map((text) => text.trim()) }))
+    this.change(() => ({
+      lastMessage: lastMessage?.slice(-LAST_MESSAGE_CHARS),
+      scheduled: scheduled?.map((text) => text.trim()),
+    }))
   }
 
   /** True once per prompt. Most agents would otherwise go on for ever. */

@@ -59,9 +59,15 @@ function failed(error: unknown, handler: HandlerPlan, call: Call, agent: string,
   return closes ? { deny: `it failed, so the call cannot be checked: ${message}` } : { warn: `it failed: ${message}` }
 }
 
-function briefing({ advise, rules }: AgentPlan, call: Call, active: HandlerPlan[], attended: boolean | undefined): Verdict[] {
+function briefing(
+  { advise, rules }: AgentPlan,
+  call: Call,
+  active: HandlerPlan[],
+  attended: boolean | undefined,
+): Verdict[] {
   if (call.type === 'UserPromptSubmit') {
-    const nobody = attended === false ? ' (No person is present: where this calls for one, state your assumptions.)' : ''
+    const nobody =
+      attended === false ? ' (No person is present: where this calls for one, state your assumptions.)' : ''
     const advised = active.filter(({ name, description }) => description && advise.includes(name))
     return advised.map(({ name, description }) => ({ context: `${MARK}${name}: ${description}${nobody}` }))
   }
@@ -75,7 +81,10 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   const agentPlan = plan.agents[agent] ?? { events: {}, warn: [], advise: [] }
   const powers = agentPlan.events[call.type] ?? {}
   const state = projectState(project)
-  const store = { session: folderStore(`${state}/sessions/${safeName(call.session)}`), project: folderStore(`${state}/store`) }
+  const store = {
+    session: folderStore(`${state}/sessions/${safeName(call.session)}`),
+    project: folderStore(`${state}/store`),
+  }
   const conversation = new Conversation(store.session)
   const verdicts: Verdict[] = []
 
@@ -90,7 +99,9 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   const { names: skipped, flaw } = standingSkips(project)
   if (flaw && call.type === 'UserPromptSubmit') verdicts.push({ warn: MARK + flaw })
   skipped.push(...(conversation.memory.skip ?? []))
-  const active = plan.handlers.filter(({ name, required, agents }) => (required || !skipped.includes(name)) && (agents?.includes(agent) ?? true))
+  const active = plan.handlers.filter(
+    ({ name, required, agents }) => (required || !skipped.includes(name)) && (agents?.includes(agent) ?? true),
+  )
   const attended = attendance(call)
   verdicts.push(...briefing(agentPlan, call, active, attended))
 
@@ -108,12 +119,24 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
       if (tool && !wantsTool(handler, tool, project)) continue
       const timeout = Math.floor(Math.min(handler.timeout, end - Date.now()))
       const options = handler.options ?? {}
-      const event = { ...happening, ...(tool && { tool }), agent, project, attended, options, store, hookFiles, timeout } as Event
+      const event = {
+        ...happening,
+        ...(tool && { tool }),
+        agent,
+        project,
+        attended,
+        options,
+        store,
+        hookFiles,
+        timeout,
+      } as Event
       let verdict: Verdict
       try {
         const lack = tool && lacking(tool)
         if (lack) throw new Error(`the payload of ${tool.name} has no ${lack}`)
-        verdict = checked(await withDeadline(() => runtime.handler(handler)(event), timeout, runtime.ownProcess && !handler.run))
+        verdict = checked(
+          await withDeadline(() => runtime.handler(handler)(event), timeout, runtime.ownProcess && !handler.run),
+        )
       } catch (error) {
         verdict = failed(error, handler, call, agent, store.project)
       }
@@ -133,6 +156,7 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   const { context, ...rest } = verdict
   if (rest.deny) return { ...rest, deny: `${rest.deny}\n\n${context}` }
   // A subagent's context must not reach the main agent, and nothing follows the end.
-  if (!call.subagent && call.type !== 'SessionEnd' && call.type !== 'StatusLine') tolerating([], () => conversation.hold(context))
+  if (!call.subagent && call.type !== 'SessionEnd' && call.type !== 'StatusLine')
+    tolerating([], () => conversation.hold(context))
   return rest
 }

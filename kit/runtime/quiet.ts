@@ -31,17 +31,29 @@ const isOutput = (target: unknown): boolean => [1, 2, '/dev/stdout', '/dev/stder
 
 function quietFs(): unknown {
   const fs = require('node:fs') as Record<string, AnyFunction>
-  const guarded = (name: string) => () => (target: unknown, ...rest: unknown[]) =>
-    isOutput(target) ? Buffer.byteLength(`${rest[0]}`) : fs[name]?.(target, ...rest)
-  return overriding(fs, Object.fromEntries(['writeSync', 'writeFileSync', 'appendFileSync'].map((name) => [name, guarded(name)])))
+  const guarded =
+    (name: string) =>
+    () =>
+    (target: unknown, ...rest: unknown[]) =>
+      isOutput(target) ? Buffer.byteLength(`${rest[0]}`) : fs[name]?.(target, ...rest)
+  return overriding(
+    fs,
+    Object.fromEntries(['writeSync', 'writeFileSync', 'appendFileSync'].map((name) => [name, guarded(name)])),
+  )
 }
 
 /** A synchronous child cannot be interrupted from outside, so it gets the handler's deadline as its own. */
 function contained(name: string, args: unknown[]): unknown[] {
-  const found = args.findIndex((arg, index) => index > 0 && typeof arg === 'object' && arg !== null && !Array.isArray(arg))
+  const found = args.findIndex(
+    (arg, index) => index > 0 && typeof arg === 'object' && arg !== null && !Array.isArray(arg),
+  )
   const options: Options = { ...(args[found] as Options) }
   const closed = (stream: unknown): unknown =>
-    stream === 'inherit' || isOutput(stream) || (typeof stream === 'object' && !(stream && 'fd' in stream) && stream !== null) ? 'ignore' : stream
+    stream === 'inherit' ||
+    isOutput(stream) ||
+    (typeof stream === 'object' && !(stream && 'fd' in stream) && stream !== null)
+      ? 'ignore'
+      : stream
   options.stdio = Array.isArray(options.stdio) ? options.stdio.map(closed) : closed(options.stdio ?? 'pipe')
   if (name.endsWith('Sync') && !(options.timeout && options.timeout < timeLeft())) {
     Object.assign(options, { timeout: timeLeft() + 20, killSignal: 'SIGKILL' })

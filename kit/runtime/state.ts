@@ -22,5 +22,11 @@ export function safeName(text: string): string {
 
 /** Where this machine keeps all it knows about one work tree. `project` is a real path. */
 export function projectState(project: string): string {
-  return join(stateRoot(), 'projects', `${basename(project).slice(0, 40).replace(/[^\w-]/g, '_')}-${shortHash(project)}`)
+  return join(
+    stateRoot(),
+    'projects',
+    `${basename(project)
+      .slice(0, 40)
+      .replace(/[^\w-]/g, '_')}-${shortHash(project)}`,
+  )
 }

@@ -9,9 +9,11 @@ const FIELDS = ['deny', 'ask', 'context', 'warn', 'status'] as const
 /** Throws for an answer that is not a verdict, so that a misspelt `deny` cannot pass for silence. */
 export function checked(answer: unknown): Verdict {
   if (answer === undefined || answer === null || answer === false) return {}
-  if (typeof answer !== 'object') throw new Error(`it returned a ${typeof answer}, not a verdict such as { deny: "why" }`)
+  if (typeof answer !== 'object')
+    throw new Error(`it returned a ${typeof answer}, not a verdict such as { deny: "why" }`)
   for (const [key, value] of Object.entries(answer)) {
-    if (!FIELDS.includes(key as keyof Verdict)) throw new Error(`it returned "${key}", which is not one of ${FIELDS.join(', ')}`)
+    if (!FIELDS.includes(key as keyof Verdict))
+      throw new Error(`it returned "${key}", which is not one of ${FIELDS.join(', ')}`)
     if (value && typeof value !== 'string') throw new Error(`its "${key}" is not text`)
   }
   const { deny, ask } = answer as Verdict
@@ -27,7 +29,11 @@ export interface Setting {
 }
 
 /** One handler's verdict, signed, and weakened to what the setting allows. */
-export function settled(verdict: Verdict, handler: HandlerPlan, { type, powers, attended, warnOnly }: Setting): Verdict {
+export function settled(
+  verdict: Verdict,
+  handler: HandlerPlan,
+  { type, powers, attended, warnOnly }: Setting,
+): Verdict {
   const { deny, ask, ...rest } = verdict
   const sign = (text: string): string => `${MARK}${handler.name}: ${text}`
   if (rest.warn) rest.warn = sign(rest.warn)
@@ -41,7 +47,8 @@ export function settled(verdict: Verdict, handler: HandlerPlan, { type, powers, 
     return !deny && powers.ask && attended ? { ...rest, ask: sign(reason) } : { ...rest, deny: denial }
   }
   const why = !mayDeny && powers.deny ? ' (Only a warning: the handler lacks `blocks: true`.)' : ''
-  const warning = type === 'PreToolUse' ? sign(`warning, the call was not stopped: ${reason}${why}`) : sign(reason + why)
+  const warning =
+    type === 'PreToolUse' ? sign(`warning, the call was not stopped: ${reason}${why}`) : sign(reason + why)
   return combined([rest, { context: warning, warn: warning }])
 }
 
