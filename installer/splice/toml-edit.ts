@@ -30,7 +30,8 @@ export class TomlEditor implements Editor {
   }
 
   set(at: Path, value: unknown, old: unknown): void {
-    if (isTable(old) && isTable(value) && Object.keys(value).length > 0) {
+    // Emptied key by key, a table with no header or braces of its own would vanish. A list's item always has them.
+    if (isTable(old) && isTable(value) && (Object.keys(value).length > 0 || typeof at.at(-1) === 'number')) {
       this.update(at, value, old)
       return
     }

@@ -115,7 +115,7 @@ describe.each([
       const text = write(dice, data)
       const at = dice.pick(pathsIn(data).slice(1))
       const wasListItem = typeof at.at(-1) === 'number' && isData(valueAt(data, at))
-      const value = toml && wasListItem ? { ...anyData(dice, 2), z: 1 } : anyValue(dice, 2)
+      const value = toml && wasListItem ? anyData(dice, 2) : anyValue(dice, 2)
       const edit: Edit = dice.oneIn(2) ? { op: 'remove', at } : { op: 'set', at, value }
       if (edit.op === 'set') setAt(data, at, value)
       else removeAt(data, at)
