@@ -31,6 +31,33 @@ hooks:
         your recommendations, your suggestion, as you suggest, as proposed, +1, 👍, 👌, ✅, 🚀
       alsoAgree: []
 
+  shell-guard:
+    description: >-
+      Do not run commands that destroy work: discarding uncommitted changes or stashes, force-pushing, deleting folders
+      other than build output and temporary files, overwriting devices, or piping a download into a shell. Ask the
+      person instead.
+    on: PreToolUse
+    tools: [shell]
+    blocks: true
+    options: { allow: [] }
+
+  secret-guard:
+    description: >-
+      Do not read .env files, private keys or credential stores, by tool or shell, and do not write a real key into a
+      file that git would track. Templates such as .env.example are fine.
+    on: PreToolUse
+    tools: [read, edit, shell]
+    blocks: true
+    options: { allow: [] }
+
+  config-guard:
+    description: >-
+      Ask the person before you change .kit/, an agent's hook settings or the kit's saved state, and before you skip
+      git hooks, as with --no-verify.
+    on: PreToolUse
+    tools: [edit, shell]
+    blocks: true
+
   format:
     description: Runs the project's own formatter on each edited file.
     on: PostToolUse

@@ -1,5 +1,5 @@
 import type { Event, Verdict } from 'behavior-kit'
-import { GOAL_LENGTH, readLock } from './lib/lock.ts'
+import { activeLock, GOAL_LENGTH } from './lib/lock.ts'
 import { quote } from './lib/text.ts'
 
 const LOCKED =
@@ -7,7 +7,7 @@ const LOCKED =
   'search and run tests. Describe any change you would make in your report.'
 
 export default function briefSubagent({ store, attended }: Event<'SubagentStart'>): Verdict | undefined {
-  const lock = readLock(store.session)
+  const lock = activeLock(store.session)
   if (!lock) return undefined
   if (!lock.open && attended !== false) return { context: LOCKED }
   const state = lock.open

@@ -48,7 +48,7 @@ function afterPrompt(lock: Lock | undefined, event: Event<'UserPromptSubmit', Op
   const said = oneLine(prompt.trimStart().slice(start?.length), GOAL_LENGTH)
   if (anew) return { open: false, requests: [said], explained: lock?.explained }
   if (start) return opened(lock, said || lock?.goal || agreedGoal(lastMessage, requests))
-  if (lock?.open) return lock
+  if (lock?.open || /^kit skip \S+$/i.test(said)) return lock ?? { open: false }
 
   const agentHadTurn = requests.length > 0 || lastMessage !== ''
   const consent = agentHadTurn && readConsent(prompt, agreeing(options), lastMessage)

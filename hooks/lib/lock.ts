@@ -17,3 +17,11 @@ export const GOAL_LENGTH = 600
 export function readLock(session: Store): Lock | undefined {
   return session.get<Lock>(LOCK_KEY)
 }
+
+/** The lock, unless the person has sent `kit skip clarity-lock`, after which its last state lingers in the store. */
+export function activeLock(session: Store): Lock | undefined {
+  const lock = readLock(session)
+  return lock?.open === false && session.get<{ skip?: string[] }>('kit-dispatcher')?.skip?.includes(LOCK_KEY)
+    ? undefined
+    : lock
+}

@@ -24,7 +24,7 @@ test('brief-subagent gives the state of the lock and the goal', () => {
 
 test('status-line shows the state and the goal on one line of plain text', () => {
   const chat = new Conversation(folder(), ['clarity-lock', 'status-line'])
-  expect(chat.send('StatusLine').status).toBe('kit: no goal yet')
+  expect(chat.send('StatusLine').status).toBe('kit: no goal')
   chat.say('Limit logins')
   expect(chat.send('StatusLine').status).toContain('locked')
   chat.say(`goal: limit\n\x1b[2Jlogins ${'and more '.repeat(50)}`)

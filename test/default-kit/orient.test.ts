@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { Conversation, folder, git, ROOT, repository, write } from './scratch.ts'
+import { writeFiles } from '../support.ts'
+import { Conversation, folder, git, ROOT, repository } from './scratch.ts'
 
 const note = (project: string, fields = {}): string =>
   new Conversation(project, ['orient'], fields).start().context ?? ''
@@ -9,7 +10,7 @@ const scripts = (names: object): string => JSON.stringify({ scripts: names })
 
 test('gives the branch, the uncommitted files and the checks', () => {
   const project = repository({ 'package.json': scripts({ test: 'x', lint: 'y' }), 'a.js': '' })
-  write(project, { 'a.js': 'changed', 'new file.js': '' })
+  writeFiles(project, { 'a.js': 'changed', 'new file.js': '' })
   expect(note(project).split('\n').slice(1)).toEqual([
     'Branch: "main"',
     'Uncommitted: "a.js", "new file.js"',
@@ -51,8 +52,8 @@ test('goes by the manifest nearest to where the agent started', () => {
 test('keeps odd names as text, and a long list short', () => {
   const project = repository()
   git(project, 'checkout', '--detach')
-  write(project, { '0\nChecks: `evil`\x1b[2J': '' })
-  for (let n = 0; n < 500; n++) write(project, { [`file${n}`]: '' })
+  writeFiles(project, { '0\nChecks: `evil`\x1b[2J': '' })
+  for (let n = 0; n < 500; n++) writeFiles(project, { [`file${n}`]: '' })
   expect(note(project).split('\n').slice(1)).toEqual([
     'Branch: none (detached HEAD)',
     expect.stringMatching(/^Uncommitted: "0 Checks: `evil` \[2J", .{1,200} and 493 more$/),

@@ -3,7 +3,8 @@ import { readFileSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { buildSync } from 'esbuild'
 import { describe, expect, test } from 'vitest'
-import { commit, folder, git, ROOT, repository, write } from './scratch.ts'
+import { writeFiles } from '../support.ts'
+import { commit, folder, git, ROOT, repository } from './scratch.ts'
 
 const [BUNDLE] = buildSync({
   entryPoints: [path.join(ROOT, 'skills/review-changes/scripts/review.ts')],
@@ -31,7 +32,12 @@ function prepare(cwd: string, ...args: string[]): { stdout: string; brief: strin
 describe('prepare', () => {
   test('takes staged, unstaged and untracked work from a subfolder, and changes nothing', () => {
     const project = repository({ '.gitignore': '*.log', 'a.js': '', 'src/b.js': '' })
-    write(project, { 'a.js': 'staged\n', 'src/b.js': 'unstaged\n', '-é x.js': 'untracked\n', 'c.log': 'ignored\n' })
+    writeFiles(project, {
+      'a.js': 'staged\n',
+      'src/b.js': 'unstaged\n',
+      '-é x.js': 'untracked\n',
+      'c.log': 'ignored\n',
+    })
     git(project, 'add', 'a.js')
     const status = git(project, 'status', '--porcelain')
     const { added, brief } = prepare(path.join(project, 'src'), '--uncommitted', 'mind the locks')

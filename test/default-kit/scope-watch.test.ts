@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { Conversation, repository, write } from './scratch.ts'
+import { writeFiles } from '../support.ts'
+import { Conversation, repository } from './scratch.ts'
 
 function working(files: Record<string, string> = {}, goal = 'limit logins'): Conversation {
   const chat = new Conversation(repository(files), ['clarity-lock', 'scope-watch'], { options: { maxFiles: 2 } })
@@ -59,7 +60,7 @@ test.each([
   ['echo npm install fresh', false],
 ])('%s adds a dependency: %s', (command, adds) => {
   const chat = working({ 'package.json': manifest({ old: '1' }) })
-  write(chat.project, { 'package.json': manifest({ old: '2', fresh: '2' }) })
+  writeFiles(chat.project, { 'package.json': manifest({ old: '2', fresh: '2' }) })
   expect(chat.ran(command, {}).context !== undefined).toBe(adds)
 })
 

@@ -1,13 +1,11 @@
 // A scratch project, and conversations that call handlers directly with the defaults from kit.yaml.
 
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { onTestFinished } from 'vitest'
 import { parse } from 'yaml'
 import type { Store, Tool, Verdict } from '../../kit/event.ts'
+import { repository as ROOT, scratch, writeFiles } from '../support.ts'
 
 interface Entry {
   description: string
@@ -16,7 +14,7 @@ interface Entry {
   options?: Record<string, unknown>
 }
 
-export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url))
+export { ROOT }
 export const ENTRIES: Record<string, Entry> = parse(readFileSync(path.join(ROOT, 'kit.yaml'), 'utf8')).hooks
 
 type Run = (event: object) => Verdict | undefined
@@ -32,22 +30,14 @@ export function git(dir: string, ...args: string[]): string {
   return execFileSync('git', [...identity, ...args], { cwd: dir, encoding: 'utf8', stdio: 'pipe' }).trim()
 }
 
-export function write(dir: string, files: Record<string, string>): void {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true })
-    writeFileSync(path.join(dir, name), text)
-  }
-}
-
 export function folder(files: Record<string, string> = {}): string {
-  const dir = realpathSync(mkdtempSync(path.join(tmpdir(), 'default kit ')))
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }))
-  write(dir, files)
+  const dir = scratch()
+  writeFiles(dir, files)
   return dir
 }
 
 export function commit(dir: string, files: Record<string, string>): void {
-  write(dir, files)
+  writeFiles(dir, files)
   git(dir, 'add', '-A')
   git(dir, 'commit', '--allow-empty', '-m', 'Change files')
 }
@@ -139,7 +129,7 @@ export class Conversation {
 
   /** Writes the file, and reports the edit. */
   edited(file: string, written = 'changed\n'): Verdict {
-    write(this.project, { [file]: written })
+    writeFiles(this.project, { [file]: written })
     const edits = [{ path: path.resolve(this.project, file), action: 'write' as const, written }]
     return this.tool('PostToolUse', { kind: 'edit', paths: [file], written, edits })
   }
