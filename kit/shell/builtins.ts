@@ -1,7 +1,7 @@
 import { Arguments, byName } from './arguments.ts'
 import { locate } from './locate.ts'
 import { type Scope, variable } from './scope.ts'
-import { UNKNOWN } from './unknown.ts'
+import { published, UNKNOWN } from './unknown.ts'
 
 type Builtin = (args: string[], scope: Scope, stdin: string) => void
 
@@ -18,7 +18,7 @@ export const builtinOf = byName<Builtin>({
   },
   export: (args, scope) => {
     const names = new Arguments(args).operands.map((word) => word.split('=', 1)[0] as string)
-    scope.env = { ...scope.env, ...Object.fromEntries(names.map((name) => [name, variable(name, scope)])) }
+    scope.env = { ...scope.env, ...Object.fromEntries(names.map((name) => [name, published(variable(name, scope))])) }
   },
   unset: (args, scope) => {
     for (const name of args) scope.variables[name] = ['']

@@ -8,7 +8,7 @@ import type { Launch } from './program.ts'
 import { fromWindows, startsWindowsCommand } from './programs/windows.ts'
 import { type Scope, subshell, variable } from './scope.ts'
 import type { ShellCommand } from './types.ts'
-import { DOWNLOADED, UNKNOWN } from './unknown.ts'
+import { DOWNLOADED, published, UNKNOWN } from './unknown.ts'
 import { type Substitutions, Words } from './words.ts'
 import { unwrap } from './wrappers.ts'
 
@@ -266,8 +266,11 @@ export class Reader implements Substitutions {
     const settings = Object.entries(env)
     if (!settings.length && folder === undefined) return parent
     this.budget.spend(Object.keys(parent.env).length * 100)
-    const scope = { ...subshell(parent), env: { ...parent.env, ...env } }
-    for (const [name, value] of settings) scope.variables[name] = [value]
+    const scope = { ...subshell(parent), env: { ...parent.env } }
+    for (const [name, value] of settings) {
+      scope.variables[name] = [value]
+      scope.env[name] = published(value)
+    }
     if (folder !== undefined) scope.cwd = locate(parent.cwd, folder)
     return scope
   }
