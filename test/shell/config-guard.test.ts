@@ -3,7 +3,8 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import configGuard from '../../hooks/config-guard.ts'
 import type { Tool, Verdict } from '../../kit/index.ts'
-import { judge, scratchHome, shell, writeFiles } from './fixture.ts'
+import { writeFiles } from '../support.ts'
+import { judge, scratchHome, shell } from './fixture.ts'
 
 const home = scratchHome()
 const project = path.join(home, 'app')

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { afterAll, vi } from 'vitest'
 import type { Event, Handler, Store, Tool, Verdict } from '../../kit/index.ts'
+import { writeFiles } from '../support.ts'
 
 /** A folder under the temp folder, removed after the test file, whose `home` becomes the home folder. */
 export function scratchHome(): string {
@@ -13,13 +14,6 @@ export function scratchHome(): string {
   mkdirSync(home)
   vi.stubEnv('HOME', home)
   return home
-}
-
-export function writeFiles(folder: string, files: Record<string, string>): void {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
-    writeFileSync(path.join(folder, name), text)
-  }
 }
 
 export function git(folder: string, ...args: string[]): void {

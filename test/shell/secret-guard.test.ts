@@ -3,7 +3,8 @@ import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import secretGuard from '../../hooks/secret-guard.ts'
 import type { Tool } from '../../kit/index.ts'
-import { cleanProject, judge, scratchHome, shell, writeFiles } from './fixture.ts'
+import { writeFiles } from '../support.ts'
+import { cleanProject, judge, scratchHome, shell } from './fixture.ts'
 
 const home = scratchHome()
 const project = cleanProject(path.join(home, 'app'))

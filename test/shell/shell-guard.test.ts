@@ -3,8 +3,9 @@ import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { RULES } from '../../hooks/shell-guard/rules.ts'
 import shellGuard from '../../hooks/shell-guard.ts'
+import { writeFiles } from '../support.ts'
 import { labelledCommands, ruleIn } from './commands.ts'
-import { addWork, cleanProject, git, judge, scratchHome, shell, writeFiles } from './fixture.ts'
+import { addWork, cleanProject, git, judge, scratchHome, shell } from './fixture.ts'
 
 const home = scratchHome()
 const project = addWork(cleanProject(path.join(home, 'code/app')))
