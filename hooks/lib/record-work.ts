@@ -17,8 +17,8 @@ interface Step {
 
 const NOT_CODE =
   /\.(?:md|mdx|markdown|rst|adoc|txt|log|out|png|jpe?g|gif|svg|webp|ico|pdf)$|(?:^|\/)(?:LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG|CODEOWNERS|\.gitignore|\.gitkeep)$|^\.kit\//
-/** A lone command that only looks. Most shell calls are, and they need not load the shell reader. */
-const ONLY_LOOKS = /^(?:cat|ls|rg|grep|head|tail|wc|pwd|nl|echo|git (?:status|diff|log|show))\b[^>;&|`$\n]*$/
+const LOOKER =
+  /^ *(?:(?:cat|ls|rg|grep|head|tail|wc|pwd|nl|echo|cd|git (?:status|diff|log|show))(?: [^>&`$\n]*)?|sed -n '?[\d,]+p'?(?: [\w./][\w./-]*)* *)$/
 
 // Each handler bundles its own copy of this module, so the copies meet on the global object.
 const SEEN: unique symbol = Symbol.for('behavior-kit.recorded')
@@ -31,13 +31,18 @@ export function recordWork(event: AfterTool): undefined {
   shared[SEEN].add(event.tool)
   const { tool, project } = event
   if (tool.kind === 'edit' && !tool.failed) save(event, { before: [], after: projectFiles(project, tool.paths) })
-  if (tool.kind === 'shell' && tool.command && !ONLY_LOOKS.test(tool.command)) save(event, shellStep(event))
+  if (tool.kind === 'shell' && tool.command && !onlyLooks(tool.command)) save(event, shellStep(event))
 }
 
 /** Notes a run of one of the project's own check commands, which `recordWork` may not recognise. */
 export function recordCheck(event: AfterTool, command: string): void {
   const alone = event.tool.command?.trim() === command
   save(event, { before: [], check: { command, result: resultOf(event.tool, alone) }, after: [] })
+}
+
+/** Most shell calls only look, and they need not load the shell reader. */
+function onlyLooks(line: string): boolean {
+  return line.split(/&&|[|;]/).every((part) => LOOKER.test(part))
 }
 
 function shellStep(event: AfterTool): Step {

@@ -43,6 +43,17 @@ test.each([
   expect(chat.send('Stop').deny === undefined).toBe(isCheck)
 })
 
+test.each([
+  ["sed -n '1,9p' a.js | head && git status", false],
+  ["sed -n '1,9p' -i a.js", true],
+  ['cat a.js | tee b.js', true],
+  ['cd src; echo x > b.js', true],
+])('%s changes code: %s', (command, changes) => {
+  const chat = started()
+  chat.ran(command)
+  expect(chat.send('Stop').deny !== undefined).toBe(changes)
+})
+
 test('is silent for prose, ignored files, failed edits, outside files and projects without checks', () => {
   const chat = started()
   for (const file of ['README.md', 'dist/a.js']) chat.edited(file)
