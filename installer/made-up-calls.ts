@@ -21,7 +21,8 @@ function toolOf({ shell, edit, content = '', read }: CallFlags, cwd: string): To
     edit !== undefined && fileTool('edit', { path: edit, content }, cwd, { path: edit, written: content }),
     read !== undefined && readTool('read', { path: read }, cwd, [read]),
   ].filter((tool) => tool !== false)
-  if (tools.length > 1) throw new Refusal({ message: 'a call has one tool.', next: 'Give one of --shell, --edit and --read.' })
+  if (tools.length > 1)
+    throw new Refusal({ message: 'a call has one tool.', next: 'Give one of --shell, --edit and --read.' })
   return tools[0]
 }
 
@@ -36,7 +37,8 @@ function eventOf({ name, on }: Hook, { event, prompt }: CallFlags, tool: Tool | 
     const next = event ? suggest(event, on) : 'Give the flags for one of those, or --event.'
     throw new Refusal({ message: `${name} runs only on ${on.join(', ')}.`, next })
   }
-  if (TOOL_EVENTS.includes(found) && !tool) throw new Refusal({ message: `${found} needs a tool.`, next: 'Give --shell, --edit or --read.' })
+  if (TOOL_EVENTS.includes(found) && !tool)
+    throw new Refusal({ message: `${found} needs a tool.`, next: 'Give --shell, --edit or --read.' })
   return found
 }
 

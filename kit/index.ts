@@ -4,4 +4,4 @@ export type { Event, EventName, FileEdit, Handler, Store, Tool, ToolKind, Verdic
 export { homeFolder, isInside, relativePath } from './paths.ts'
 export { findSecret, redactSecrets } from './secrets.ts'
 export { readShell } from './shell/index.ts'
-export type { ShellCommand, ShellScript } from './shell/types.ts'
+export type { ShellCommand, ShellRemoval, ShellScript } from './shell/types.ts'

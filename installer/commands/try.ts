@@ -41,11 +41,21 @@ function kitAtHand(given: string | undefined): { disk: Disk; loaded: Loaded } {
   return { disk, loaded: loadKit(source, { agentIds, resolve, readForeign, manifest }) }
 }
 
-async function answers(hook: LoadedHook, loaded: Loaded, disk: Disk, targets: Target[], calls: Call[]): Promise<Answer[]> {
+async function answers(
+  hook: LoadedHook,
+  loaded: Loaded,
+  disk: Disk,
+  targets: Target[],
+  calls: Call[],
+): Promise<Answer[]> {
   const served = targets.map(({ adapter }) => adapter.id)
   const services = targets.map((target) => ({
     target,
-    registrations: registrationsFor([hook], false, target, { project: projectFiles(disk), version: target.version, served }),
+    registrations: registrationsFor([hook], false, target, {
+      project: projectFiles(disk),
+      version: target.version,
+      served,
+    }),
   }))
   const files = await runtimeFiles([hook], await compileHandlers([hook], loaded.folders), services)
   const folder = fs.mkdtempSync(join(tmpdir(), 'kit-try-'))
@@ -72,7 +82,10 @@ async function answers(hook: LoadedHook, loaded: Loaded, disk: Disk, targets: Ta
   }
 }
 
-export async function run([given = '']: string[], options: CallFlags & { C?: string; json?: boolean }): Promise<number> {
+export async function run(
+  [given = '']: string[],
+  options: CallFlags & { C?: string; json?: boolean },
+): Promise<number> {
   const { disk, loaded } = kitAtHand(options.C)
   const name = given.replace(/^hooks\//, '')
   const hook = loaded.kit.hooks.find((candidate) => candidate.name === name)
@@ -92,9 +105,24 @@ export async function run([given = '']: string[], options: CallFlags & { C?: str
   }
   const fields = Object.entries(verdict).map(([field, text]) => wrapped(`  ${padded(styled('bold', field), 8)}`, text))
   const sent = agents.map(({ agent, sent }) => {
-    const text = sent === undefined ? '(never reaches it)' : sent === '' ? '(nothing)' : typeof sent === 'string' ? sent : JSON.stringify(sent)
+    const text =
+      sent === undefined
+        ? '(never reaches it)'
+        : sent === ''
+          ? '(nothing)'
+          : typeof sent === 'string'
+            ? sent
+            : JSON.stringify(sent)
     return `  ${agent.padEnd(9)} ${text}`
   })
-  print([`${name} on ${event}:`, ...(fields.length > 0 ? fields : ['  no objection']), '', 'Each agent is sent:', ...sent].join('\n'))
+  print(
+    [
+      `${name} on ${event}:`,
+      ...(fields.length > 0 ? fields : ['  no objection']),
+      '',
+      'Each agent is sent:',
+      ...sent,
+    ].join('\n'),
+  )
   return 0
 }

@@ -31,7 +31,13 @@ function setUp(agent, extra = {}) {
     extends: ['default'],
     agents: agentIds.map((id) => (id === agent.id ? pin : id)),
     hooks: {
-      'no-prod': { description: 'Never run commands against production.', on: 'PreToolUse', tools: ['shell'], blocks: true, ...extra },
+      'no-prod': {
+        description: 'Never run commands against production.',
+        on: 'PreToolUse',
+        tools: ['shell'],
+        blocks: true,
+        ...extra,
+      },
       frozen: { on: 'PreToolUse', tools: ['edit'], run: 'node guard.cjs' },
       witness: { on: 'PreToolUse', tools: ['shell'] },
     },
@@ -50,7 +56,10 @@ function setUp(agent, extra = {}) {
   project.install()
   project.commit()
   const { handlers, items } = project.kit('audit', '--json').json.projects[0]
-  const cells = [...handlers.map((cell) => ({ ...cell, key: `hooks/${cell.handler}` })), ...items.map((cell) => ({ ...cell, key: `${cell.part}/${cell.name}` }))]
+  const cells = [
+    ...handlers.map((cell) => ({ ...cell, key: `hooks/${cell.handler}` })),
+    ...items.map((cell) => ({ ...cell, key: `${cell.part}/${cell.name}` })),
+  ]
   const status = (key) => cells.find((cell) => cell.key === key && cell.agent === agent.id).status
   return {
     project,
@@ -84,7 +93,10 @@ describeAgents((agent) => {
   test('the lock denies, opens on a yes, and the next conversation gets the recap', async () => {
     const { run, agrees, exists, status } = setUp(agent)
     const write = { write: 'a.txt', content: 'x\n' }
-    const locked = await run({ prompt: 'add the greeting file', steps: [write, { shell: 'echo x > b.txt' }, { text: 'Goal: add the greeting file. Shall I?' }] })
+    const locked = await run({
+      prompt: 'add the greeting file',
+      steps: [write, { shell: 'echo x > b.txt' }, { text: 'Goal: add the greeting file. Shall I?' }],
+    })
     expect(exists('b.txt')).toBe(false)
     expect(locked.last).toContain('has not confirmed a goal')
     // Every agent can deny an edit, but for the old version that is pinned.
@@ -135,14 +147,20 @@ describeAgents((agent) => {
 
   test('a stop is continued once, and the continuation is no prompt', async () => {
     const { run, agrees } = setUp(agent)
-    const { last } = await run({ prompt: 'goal: add code', steps: [{ shell: 'echo 1 > a.js' }, { text: 'Finished.' }, { text: 'Finished, really.' }] })
-    expect(times(last, '[kit] verify-done')).toBeLessThan(2)
-    agrees('hooks/verify-done', last.includes('[kit] verify-done'))
+    const { last } = await run({
+      prompt: 'goal: add code',
+      steps: [{ shell: 'echo 1 > a.js' }, { text: 'Finished.' }, { text: 'Finished, really.' }],
+    })
+    expect(last).not.toContain('Finished, really.')
+    agrees('hooks/verify-done', last.includes('Finished.') && last.includes('[kit] verify-done'))
   })
 
   test('offers the tool of an MCP server', async () => {
     const { run, agrees } = setUp(agent)
-    const { last } = await run({ prompt: 'goal: look it up', steps: [{ shell: 'sleep 1' }, { mcp: 'docs', tool: 'echo', input: { text: 'ping' } }] })
+    const { last } = await run({
+      prompt: 'goal: look it up',
+      steps: [{ shell: 'sleep 1' }, { mcp: 'docs', tool: 'echo', input: { text: 'ping' } }],
+    })
     agrees('mcp/docs', last.includes('echo:ping'))
   })
 })
