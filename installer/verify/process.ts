@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Exit, Launch } from '../../adapters/driver.ts'
+import { onInterrupt } from './interrupt.ts'
 
 export interface ProcessOptions extends Pick<Launch, 'args' | 'converse'> {
   cwd: string
@@ -10,8 +11,6 @@ export interface ProcessOptions extends Pick<Launch, 'args' | 'converse'> {
 }
 
 const WINDOWS = process.platform === 'win32'
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-const running = new Set<number>()
 
 function killGroup(leader: number): void {
   try {
@@ -36,38 +35,14 @@ function killTree(root: number): void {
   tree.forEach(killGroup)
 }
 
-function killRunning(): void {
-  running.forEach(killTree)
-}
-
-function passOn(signal: NodeJS.Signals): void {
-  killRunning()
-  process.off(signal, passOn)
-  if (process.listenerCount(signal) === 0) process.kill(process.pid, signal)
-}
-
-/** A detached child does not get the terminal's Ctrl-C, so it is ended when this process is. */
-function tieToThisProcess(pid: number): () => void {
-  const listen = (method: 'on' | 'off'): void => {
-    if (running.size > 0) return
-    process[method]('exit', killRunning)
-    for (const signal of SIGNALS) process[method](signal, passOn)
-  }
-  listen('on')
-  running.add(pid)
-  return () => {
-    running.delete(pid)
-    listen('off')
-  }
-}
-
 /** Runs a program in a process group of its own, and ends the group with it. Rejects if it cannot start. */
 export async function runProcess(command: string, options: ProcessOptions): Promise<Exit> {
   const { args, cwd, env, timeoutMs, converse } = options
   const child = spawn(command, args, { cwd, env, detached: !WINDOWS })
   await once(child, 'spawn')
   const pid = child.pid as number
-  const untie = tieToThisProcess(pid)
+  // A detached child does not get the terminal's Ctrl-C.
+  const untie = onInterrupt(() => killTree(pid))
   const exit: Exit = { status: null, timedOut: false, stdout: '', stderr: '' }
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text: string) => {
@@ -83,7 +58,7 @@ export async function runProcess(command: string, options: ProcessOptions): Prom
   if (!converse) child.stdin.end()
   converse?.(child).catch((error: Error) => {
     exit.stderr += `${error.message}\n`
-    if (running.has(pid)) killTree(pid)
+    if (child.exitCode === null && child.signalCode === null) killTree(pid)
   })
 
   const closed = once(child, 'close')

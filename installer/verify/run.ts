@@ -2,8 +2,9 @@ import { mkdirSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Driver, Execute, Exit, Setup, Step } from '../../adapters/driver.ts'
 import { type ModelRequest, startModel } from './model.ts'
+import { scratchPath } from './path.ts'
 import { runProcess } from './process.ts'
-import { makeScratch, saveFiles } from './scratch.ts'
+import { saveFiles, withScratch } from './scratch.ts'
 import { scriptOf } from './script.ts'
 
 export interface ExecuteOptions {
@@ -36,8 +37,8 @@ export interface Run extends Exit {
 }
 
 /** Of the user's environment only the path gets through: no credentials, no proxy, no `CI`. */
-function executor(driver: Driver, home: string, cwd: string, options: ExecuteOptions): Execute {
-  const { path = process.env.PATH, cache = join(home, '.cache'), timeoutMs = 60_000 } = options
+export function executor(command: string, home: string, cwd: string, options: ExecuteOptions): Execute {
+  const { path = scratchPath(), cache = join(home, '.cache'), timeoutMs = 60_000 } = options
   // Holds what a run drops. It also takes the home out of the temp folder, where an agent may refuse to keep programs.
   const temp = join(home, 'tmp')
   mkdirSync(temp, { recursive: true })
@@ -53,7 +54,7 @@ function executor(driver: Driver, home: string, cwd: string, options: ExecuteOpt
   }
   return ({ args, env, files = {}, converse }) => {
     saveFiles(home, files)
-    return runProcess(driver.command, { args, converse, cwd, timeoutMs, env: { ...clean, ...env, ...options.env } })
+    return runProcess(command, { args, converse, cwd, timeoutMs, env: { ...clean, ...env, ...options.env } })
   }
 }
 
@@ -63,7 +64,7 @@ export async function runAgent(driver: Driver, options: RunOptions): Promise<Run
   const project = realpathSync(options.project)
   const home = realpathSync(options.home)
   const cwd = resolve(project, options.cwd ?? '.')
-  const execute = executor(driver, home, cwd, options)
+  const execute = executor(driver.command, home, cwd, options)
   const script = scriptOf(driver, project, steps)
   const { url, requests, close } = await startModel(script)
   try {
@@ -89,10 +90,8 @@ export async function runAgent(driver: Driver, options: RunOptions): Promise<Run
 }
 
 /** The version that the agent reports from a scratch home; undefined if it is absent or does not start. */
-export async function installedVersion(driver: Driver, options: ExecuteOptions = {}): Promise<string | undefined> {
-  const { project, home, remove } = makeScratch()
-  return driver
-    .readVersion(executor(driver, home, project, options))
-    .catch(() => undefined)
-    .finally(remove)
+export function installedVersion(driver: Driver, options: ExecuteOptions = {}): Promise<string | undefined> {
+  return withScratch(({ project, home }) =>
+    driver.readVersion(executor(driver.command, home, project, options)).catch(() => undefined),
+  )
 }

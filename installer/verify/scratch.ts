@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { onInterrupt } from './interrupt.ts'
 
 export interface Scratch {
   project: string
@@ -13,10 +14,24 @@ export function makeScratch(): Scratch {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'kit-')))
   const folders = { project: join(root, 'project'), home: join(root, 'home') }
   for (const folder of Object.values(folders)) mkdirSync(folder)
-  return { ...folders, remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }) }
+  const remove = (): void => {
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 })
+    untie()
+  }
+  const untie = onInterrupt(remove)
+  return { ...folders, remove }
 }
 
-export function saveFiles(folder: string, files: Record<string, string>): void {
+export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
+  const scratch = makeScratch()
+  try {
+    return await work(scratch)
+  } finally {
+    scratch.remove()
+  }
+}
+
+export function saveFiles(folder: string, files: Record<string, string | Buffer>): void {
   for (const [name, text] of Object.entries(files)) {
     const file = join(folder, name)
     mkdirSync(dirname(file), { recursive: true })

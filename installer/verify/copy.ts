@@ -1,0 +1,99 @@
+// A scratch copy of the files that one agent reads. Only what is named here is copied, so the user's plugins, servers
+// and secrets stay behind.
+import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { dirname, join, posix } from 'node:path'
+import picomatch from 'picomatch'
+import type { Rehearsal } from '../../adapters/rehearsal.ts'
+import { isInside, relativePath } from '../../kit/paths.ts'
+import { gitCommonFolder, gitRoot, MANIFEST } from '../project.ts'
+import { mainCheckout } from './checkout.ts'
+import { disarmed } from './disarm.ts'
+import { type Scratch, saveFiles } from './scratch.ts'
+import type { Subject } from './subject.ts'
+
+/** The project's own files that a `run:` command names. */
+export function programFiles(run = ''): string[] {
+  const words = run.replace(/"?\$\{?\w*PROJECT_DIR\}?"?\//g, './').match(/"[^"]*"|'[^']*'|[^\s;&|<>()]+/g) ?? []
+  return words.map((word) => word.replace(/^["']|["']$/g, '')).filter((word) => !/^(\/|\.\.)|[$\0]/.test(word))
+}
+
+function plainFiles({ adapter, disk, files, lock, hooks }: Subject, { reads }: Rehearsal): string[] {
+  const matching = (pattern: string): string[] => {
+    const folder = posix.dirname(pattern)
+    const names = pattern.includes('*') ? disk.list(folder) : [posix.basename(pattern)]
+    return names
+      .filter((name) => picomatch.isMatch(name, posix.basename(pattern)))
+      .map((name) => posix.join(folder, name))
+  }
+  const ours = lock.entries
+    .filter(({ items }) => !items.every((item) => /^(mcp|skills)\//.test(item)))
+    .flatMap((entry) => {
+      if (entry.kind === 'folder') return Object.keys(entry.files).map((name) => `${entry.path}/${name}`)
+      return 'at' in entry ? [] : entry.path
+    })
+  // The user's skills too, as they share the budget and the names with ours.
+  const listing = ['SKILL.md', ...Object.keys(adapter.skills.personOnly ?? {})]
+  const skills = adapter.skills.reads.flatMap((folder) =>
+    files.list(folder).flatMap((name) => listing.map((file) => `${folder}/${name}/${file}`)),
+  )
+  // A program that cases are put to may load the files beside it.
+  const programs = hooks
+    .flatMap(({ run, cases }) => (cases?.length ? programFiles(run) : []))
+    .filter((path) => disk.locate(path).kind === 'file')
+    .flatMap((path) => (posix.dirname(path) === '.' ? path : matching(`${posix.dirname(path)}/*`)))
+  return [MANIFEST, 'AGENTS.md', ...ours, ...skills, ...programs, ...reads.flatMap(matching)]
+}
+
+/** An empty repository that ignores what the project's does: some agents skip an ignored file. */
+function copyRepository(root: string, paths: string[], copy: string): void {
+  const exclude = join(gitCommonFolder(root), 'info', 'exclude')
+  saveFiles(join(copy, '.git'), {
+    HEAD: 'ref: refs/heads/main\n',
+    'info/exclude': existsSync(exclude) ? readFileSync(exclude) : '',
+  })
+  for (const folder of ['objects', 'refs']) mkdirSync(join(copy, '.git', folder))
+  const folders = new Set(['.', ...paths.map(posix.dirname)])
+  for (const folder of folders) folders.add(posix.dirname(folder))
+  for (const file of [...folders].map((folder) => `${folder}/.gitignore`)) {
+    if (lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile())
+      saveFiles(copy, { [file]: readFileSync(join(root, file)) })
+  }
+}
+
+/** Returns the copy's root. It lies as deep in its repository as the project does. */
+export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scratch): string {
+  const { disk } = subject
+  const root = gitRoot(disk.root)
+  const below = root ? relativePath(root, disk.root) : ''
+  const copy = join(scratch.project, below)
+
+  const contents = new Map<string, string | Buffer | undefined>()
+  for (const path of plainFiles(subject, rehearsal)) contents.set(posix.normalize(path), disk.read(path))
+  for (const config of rehearsal.configs) {
+    const main = config.fromMainCheckout && root && mainCheckout(root)
+    const text = subject.files.text(main ? relativePath(disk.root, join(main, below, config.path)) : config.path)
+    contents.set(config.path, text && disarmed(config, text))
+  }
+  const present = [...contents].flatMap(([path, content]) => (content === undefined ? [] : { path, content }))
+  if (root)
+    copyRepository(
+      root,
+      present.map(({ path }) => posix.join(below, path)),
+      scratch.project,
+    )
+
+  present.forEach(({ path, content }, index) => {
+    const { linked, real, mode } = disk.locate(path)
+    // A link stays one, as some agents skip linked files, but never leads out of the scratch folder.
+    const inner = isInside(disk.root, real) && relativePath(disk.root, real)
+    const target = !linked ? join(copy, path) : inner ? join(copy, inner) : join(scratch.home, 'linked', `${index}`)
+    if (!linked || !inner || !contents.has(inner)) {
+      saveFiles('', { [target]: content })
+      chmodSync(target, (mode & 0o111) | 0o600)
+    }
+    if (!linked) return
+    mkdirSync(dirname(join(copy, path)), { recursive: true })
+    symlinkSync(target, join(copy, path))
+  })
+  return copy
+}

@@ -1,0 +1,84 @@
+// Whether the rules and skills are in what the model was sent.
+import type { Rehearsal } from '../../adapters/rehearsal.ts'
+import { listed } from '../../adapters/shared/placing.ts'
+import { reaches } from '../../kit/model.ts'
+import { budgets } from '../audit/budgets.ts'
+import { count, someOf } from '../output/terminal.ts'
+import { ownSkills } from '../own-skills.ts'
+import { type Check, fail, pass, skipped } from './check.ts'
+import type { Run } from './run.ts'
+import type { Subject } from './subject.ts'
+import { readPlan } from './witness.ts'
+
+/** Agents wrap, escape and indent text, so only its words are compared. */
+const words = (text: string): string =>
+  ` ${
+    text
+      .replace(/&#?\w+;/g, ' ')
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join(' ') ?? ''
+  } `
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : []
+
+/** Agents drop comments, and put a file in the place of an `@` import. */
+const linesOf = (rules: string): string[] =>
+  rules
+    .replace(/<!--.*?-->/gs, '\n')
+    .split(/\n|(?<!\S)@\S+/)
+    .filter((line) => words(line).trim())
+
+const hasGap = ({ lock, adapter }: Subject, item: RegExp | string): boolean =>
+  lock.resolved.gaps.some(
+    (gap) => gap.agent === adapter.id && (typeof item === 'string' ? gap.item === item : item.test(gap.item)),
+  )
+
+function rulesCheck(subject: Subject, lines: string[], sent: string): Check[] {
+  const { lock, adapter } = subject
+  const scoped = lock.entries.filter(
+    ({ agents, items }) => agents.includes(adapter.id) && items.some((item) => item.startsWith('rules/')),
+  )
+  const later =
+    scoped.length > 0 ? [skipped('scoped rules', 'They load only once the agent reads a matching file.')] : []
+  if (lines.length === 0) return later.length > 0 ? later : [skipped('rules', 'The kit has none for this agent.')]
+  const lost = lines.filter((line) => !sent.includes(words(line)))
+  const all = count(lines.length, 'line')
+  const detail = `The model did not get ${lost.length} of ${all}, starting with "${lost[0]?.trim().slice(0, 60)}".`
+  return [lost.length > 0 ? fail('rules', detail) : pass('rules', `The model got all of ${all}.`), ...later]
+}
+
+function skillsCheck(subject: Subject, { namesOnly }: Rehearsal, sent: string): Check {
+  const { adapter, disk, files, lock } = subject
+  const skills = listed(
+    lock.resolved.skills.filter((skill) => reaches(skill, adapter.id) && !hasGap(subject, `skills/${skill.name}`)),
+  )
+  if (skills.length === 0) return skipped('skills', 'The kit has none that this agent lists.')
+  const { agents } = budgets(lock.resolved, ownSkills(disk, files, [subject], lock.entries), files)
+  const rationed = agents.some(({ agent, name, drops }) => agent === adapter.id && name !== 'rules' && drops)
+  const bare = skills.filter(({ description }) => !description || !sent.includes(words(description).slice(0, 60)))
+  const lost = bare.filter(({ name, description }) =>
+    namesOnly || rationed || !description ? !sent.includes(words(name)) : true,
+  )
+  const all = count(skills.length, 'skill')
+  if (lost.length > 0) {
+    const names = someOf(
+      lost.map(({ name }) => name),
+      5,
+    )
+    return fail('skills', `The model was not shown ${lost.length} of ${all}: ${names}.`)
+  }
+  return pass('skills', `The model was shown all of ${all}${bare.length > 0 ? `, ${bare.length} by name only` : ''}.`)
+}
+
+export function shownChecks(subject: Subject, rehearsal: Rehearsal, { requests }: Run): Check[] {
+  const { adapter, disk, lock } = subject
+  const block = lock.entries.find(({ kind, items }) => kind === 'block' && items.includes('rules'))
+  // Rules that are not for every agent travel by hook. Where the agent cuts them, the lock has a gap.
+  const own = hasGap(subject, /^rules\//) ? '' : readPlan(disk.root)?.agents[adapter.id]?.rules
+  const lines = linesOf(`${block?.kind === 'block' ? block.text : ''}\n${own ?? ''}`)
+  const sent = words(textsIn(requests.find(({ tools }) => tools.length > 0)?.body).join('\n'))
+  // A rule that names a skill does not show that the skill is listed.
+  const besideRules = rehearsal.namesOnly ? lines.reduce((text, line) => text.replace(words(line), ' '), sent) : sent
+  return [...rulesCheck(subject, lines, sent), skillsCheck(subject, rehearsal, besideRules)]
+}
