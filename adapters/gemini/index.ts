@@ -1,18 +1,92 @@
-import type { Adapter } from '../adapter.ts'
+import stringify from '@iarna/toml/stringify.js'
+import type { Command } from '../../kit/model.ts'
+import type { Adapter, Layout, Placement } from '../adapter.ts'
+import { type Entry, fileEntry } from '../entries.ts'
+import { hookCommand } from '../shared/hook-command.ts'
+import { listedIn, toolNames } from '../shared/hook-lists.ts'
+import { recordOf } from '../shared/payload.ts'
+import { markdownEntry } from '../shared/placing.ts'
+import { codec, tools } from './runtime.ts'
+import { obstacles, SETTINGS, server } from './settings.ts'
+
+const RULES = 'GEMINI.md'
+
+/** Two routes to AGENTS.md would load it twice. Our own block does not count as one, or a second install would drop it. */
+function bridge({ project }: Layout): Entry[] {
+  const prose = project.usersText(RULES).replace(/(`+)[\s\S]*?\1/g, '')
+  const imported = /(?:^|\s)@(?:\.\/)?AGENTS\.md(?:\s|$)/.test(prose)
+  const named = [recordOf(project.data(SETTINGS)?.context).fileName].flat().includes('AGENTS.md')
+  return imported || named || project.same(RULES, 'AGENTS.md')
+    ? []
+    : [{ kind: 'block', path: RULES, text: '@./AGENTS.md' }]
+}
+
+/**
+ * In a command's prompt `!{…}` runs a program, `@{…}` reads a file and `{{args}}` is replaced, and nothing escapes them.
+ * A prompt that holds one goes into a file of its own, whose text is then left alone.
+ */
+function command({ name, description, prompt }: Command): Placement {
+  const path = `.gemini/commands/${name}`
+  const toml = (text: string): Entry => fileEntry(`${path}.toml`, stringify({ description, prompt: text }))
+  if (!/[!@](?:\{|\$ARGUMENTS)|\{\{args\}\}/.test(prompt))
+    return { entries: [toml(prompt.replaceAll('$ARGUMENTS', '{{args}}'))] }
+  const note = prompt.includes('$ARGUMENTS') ? `$ARGUMENTS below stands for what follows /${name} at the end.\n\n` : ''
+  return { entries: [toml(`${note}@{${path}.md}`), fileEntry(`${path}.md`, `${prompt}\n`)] }
+}
 
 export const gemini: Adapter = {
   id: 'gemini',
   name: 'Gemini CLI',
-  signs: ['.gemini', 'GEMINI.md'],
-  notes: () => [],
-  events: {},
-  tools: {},
-  hookFiles: [],
-  register: () => [],
-  encode: () => '',
-  skills: { folder: '.agents/skills', reads: ['.agents/skills'], call: (name) => `/${name}` },
-  rules: {},
-  obstacles: () => [],
-  listHooks: () => [],
+  tested: '0.72.0',
+  signs: ['.gemini', RULES],
+  trust: { first: 'trust the folder, and acknowledge each subagent when it asks' },
+  notes: () => [
+    'Started in a subfolder, it loads the rules but no hooks, skills, servers, subagents or commands.',
+    'It does not tell hooks whether a person is there, so `ask` is always a denial. Set KIT_ATTENDED=0 for a headless run.',
+    "A subagent's tool calls are guarded, but look like the main agent's.",
+    'A subagent does not exist until a person has acknowledged it, and again after each change.',
+    'No hook sees a file that a prompt names with @.',
+  ],
+
+  events: {
+    // Headless, context here makes a resumed conversation lose the person's first message.
+    SessionStart: { native: 'SessionStart' },
+    UserPromptSubmit: { native: 'BeforeAgent', deny: true, context: true },
+    // There is no ask: headless that answer hangs, and nothing shows that a run is interactive.
+    PreToolUse: { native: 'BeforeTool', deny: true },
+    PostToolUse: { native: 'AfterTool', context: true },
+    PreCompact: { native: 'PreCompress', caveat: 'Gemini CLI reports /compress, but no automatic compaction.' },
+    Stop: { native: 'AfterAgent', deny: true },
+    SessionEnd: { native: 'SessionEnd' },
+  },
+  tools,
+  hookFiles: [SETTINGS, '~/.gemini/settings.json', '~/.gemini/trustedFolders.json'],
+  encode: codec.encode,
+
+  register({ event, tools: kinds, timeout }) {
+    const matcher = event === 'PreCompact' ? 'manual' : kinds && `^(${toolNames(tools, kinds).join('|')})$`
+    // Its timeouts are in milliseconds. Without a name, it shows the person the whole command.
+    const hook = { name: `kit-${event}`, type: 'command', command: hookCommand(gemini, event), timeout }
+    const at = ['hooks', `${gemini.events[event]?.native}`]
+    return [{ kind: 'item', path: SETTINGS, at, value: { matcher, hooks: [hook] } }]
+  },
+
+  skills: { folder: '.agents/skills', reads: ['.agents/skills', '.gemini/skills'], call: (name) => `/${name}` },
+  rules: { bridge },
+  server,
+  // Any key that it does not know, or `tools` as one string, makes it reject the file.
+  subagent: ({ name, description, prompt, readonly }) => ({
+    entries: [
+      markdownEntry(
+        `.gemini/agents/${name}.md`,
+        { name, description, tools: readonly ? ['read_file', 'grep_search', 'glob', 'list_directory'] : undefined },
+        prompt,
+      ),
+    ],
+  }),
+  command,
+
+  obstacles,
+  listHooks: (project) => listedIn(project, [SETTINGS]),
   driver: () => import('./driver.ts'),
 }

@@ -1,0 +1,32 @@
+import type { Layout, Obstacle } from '../adapter.ts'
+import { strictJsonFlaw } from '../shared/hook-lists.ts'
+import { recordOf } from '../shared/payload.ts'
+import { degraded, missing } from '../shared/placing.ts'
+
+export const HOOKS = '.github/hooks/kit.json'
+export const SETTINGS = '.github/copilot/settings.json'
+export const SERVERS = '.mcp.json'
+export const OWN_SERVERS = '.github/mcp.json'
+
+export function obstacles({ project }: Layout): Obstacle[] {
+  const found: Obstacle[] = []
+  const line = strictJsonFlaw(project.text(HOOKS))
+  if (line) {
+    const reason = `Copilot CLI skips all of ${HOOKS}: it is not plain JSON (a comment or a trailing comma is enough).`
+    found.push({ part: 'hooks', file: HOOKS, line, ...missing(reason, `Fix line ${line}.`) })
+  }
+  for (const file of [HOOKS, SETTINGS, '.claude/settings.json']) {
+    if (project.data(file)?.disableAllHooks !== true) continue
+    const lack = missing(`${file} sets disableAllHooks.`, 'Remove that key.')
+    found.push({ part: 'hooks', file, line: project.lineOf(file, ['disableAllHooks']), ...lack })
+  }
+  const serversIn = (file: string): string[] => Object.keys(recordOf(project.data(file)?.mcpServers))
+  const hidden = project.exists(SERVERS)
+    ? serversIn(OWN_SERVERS).filter((one) => !serversIn(SERVERS).includes(one))
+    : []
+  if (hidden.length > 0) {
+    const reason = `Beside ${SERVERS}, Copilot CLI does not read ${OWN_SERVERS}, and so lacks ${hidden.join(', ')}.`
+    found.push({ part: 'mcp', file: OWN_SERVERS, ...degraded(reason, `Move those servers to ${SERVERS}.`) })
+  }
+  return found
+}

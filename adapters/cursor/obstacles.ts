@@ -1,0 +1,28 @@
+import type { Layout, Obstacle } from '../adapter.ts'
+import { strictJsonFlaw } from '../shared/hook-lists.ts'
+import { recordOf } from '../shared/payload.ts'
+import { degraded } from '../shared/placing.ts'
+
+export const HOOKS = '.cursor/hooks.json'
+
+const KNOWN_EVENTS = `sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure subagentStart
+  subagentStop beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit
+  preCompact stop afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit workspaceOpen`
+
+/** Why the agent may throw the whole hooks file away, if there is a reason. */
+function voiding({ project }: Layout): { why: string; line?: number } | undefined {
+  const line = strictJsonFlaw(project.text(HOOKS))
+  if (line) return { why: 'it is not plain JSON', line }
+  const known = KNOWN_EVENTS.split(/\s+/)
+  const unknown = Object.keys(recordOf(project.data(HOOKS)?.hooks)).find((event) => !known.includes(event))
+  if (unknown === undefined) return undefined
+  return { why: `it has the unknown event "${unknown}"`, line: project.lineOf(HOOKS, ['hooks', unknown]) }
+}
+
+/** Only `degraded`, because reports differ on what such a file does. */
+export function obstacles(layout: Layout): Obstacle[] {
+  const voided = voiding(layout)
+  if (!voided) return []
+  const lack = degraded(`Cursor may discard all of ${HOOKS}: ${voided.why}.`, `Fix line ${voided.line}.`)
+  return [{ part: 'hooks', file: HOOKS, line: voided.line, ...lack }]
+}

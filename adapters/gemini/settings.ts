@@ -1,0 +1,70 @@
+// What `.gemini/settings.json` takes, and what in it keeps a kit from working.
+import type { Server } from '../../kit/model.ts'
+import type { Lack, Layout, Obstacle, Placement } from '../adapter.ts'
+import { isOurCommand } from '../shared/hook-command.ts'
+import { configuredHooks } from '../shared/hook-lists.ts'
+import { itemsOf, recordOf } from '../shared/payload.ts'
+import { degraded, missing, serverValue, VARIABLE } from '../shared/placing.ts'
+import { worst } from '../support.ts'
+
+export const SETTINGS = '.gemini/settings.json'
+
+export function server(definition: Server): Placement {
+  const { name, approval, command, args = [], env = {}, url, headers = {} } = definition
+  const lacks: Lack[] = []
+  const texts = [command, url, ...args, ...Object.values(env), ...Object.values(headers)]
+  if (texts.some((text) => /\$\w/.test(text?.replace(VARIABLE, '') ?? ''))) {
+    const reason = 'Gemini CLI takes a $ before a word for a variable, and has no way to escape it.'
+    lacks.push(degraded(reason, 'Pass that value in a variable, as in "${NAME}".'))
+  }
+  if (approval === 'writes') {
+    const reason = 'Gemini CLI cannot ask for writing tools alone, so it asks for all of them.'
+    lacks.push(degraded(reason, 'Use `approval: prompt` or `approve`.'))
+  }
+  const value = { ...serverValue(definition), trust: approval === 'approve' || undefined }
+  return { entries: [{ kind: 'value', path: SETTINGS, at: ['mcpServers', name], value }], lack: worst(lacks) }
+}
+
+/** Whether any comma is followed by a closing bracket, strings and comments aside. Returns its line. */
+function trailingComma(text: string): number | undefined {
+  const bare = text.replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g, (found) =>
+    found.startsWith('"') ? '""' : found.replace(/./g, ''),
+  )
+  const position = bare.search(/,\s*[}\]]/)
+  return position < 0 ? undefined : bare.slice(0, position).split('\n').length
+}
+
+const SWITCHES: [Obstacle['part'], string, string][] = [
+  ['hooks', 'hooksConfig', 'enabled'],
+  ['skills', 'skills', 'enabled'],
+  ['subagents', 'experimental', 'enableAgents'],
+]
+
+export function obstacles({ project }: Layout): Obstacle[] {
+  const comma = trailingComma(project.text(SETTINGS) ?? '')
+  if (comma) {
+    const lack = missing(`Gemini CLI does not start: ${SETTINGS} has a trailing comma.`, `Fix line ${comma}.`)
+    const parts = ['hooks', 'rules', 'skills', 'mcp', 'subagents', 'commands'] as const
+    return parts.map((part) => ({ part, file: SETTINGS, line: comma, ...lack }))
+  }
+  const settings = project.data(SETTINGS) ?? {}
+  const at = (...keys: string[]): Pick<Obstacle, 'file' | 'line'> => ({
+    file: SETTINGS,
+    line: project.lineOf(SETTINGS, keys),
+  })
+  const found = SWITCHES.filter(([, group, key]) => recordOf(settings[group])[key] === false).map(
+    ([part, group, key]): Obstacle => ({
+      part,
+      ...at(group, key),
+      ...missing(`${SETTINGS} sets ${group}.${key} to false.`, 'Remove that key.'),
+    }),
+  )
+  const ours = configuredHooks(settings).filter(({ hook }) => isOurCommand(hook.command))
+  const off = ours.filter(({ hook }) => itemsOf(recordOf(settings.hooksConfig).disabled).includes(hook.name))
+  if (off.length > 0) {
+    const reason = `${SETTINGS} lists ${off.map(({ hook }) => hook.name).join(', ')} in hooksConfig.disabled.`
+    const lack = (off.length === ours.length ? missing : degraded)(reason, 'Take kit off that list.')
+    found.push({ part: 'hooks', ...at('hooksConfig', 'disabled'), ...lack })
+  }
+  return found
+}
