@@ -15,8 +15,9 @@ export class GitState {
     private readonly setting: Setting,
   ) {}
 
+  /** Untracked files count: a hard reset or a forced checkout overwrites any that are in its way. */
   hasChanges(): boolean {
-    return this.status(['--untracked-files=no'])?.length !== 0
+    return this.status(['--untracked-files=normal'])?.length !== 0
   }
 
   /** Plain files are asked about one by one. Bringing back a deleted file loses nothing. */

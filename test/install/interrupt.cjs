@@ -1,0 +1,29 @@
+// Preloaded into the CLI. At the write numbered FAULT_AT it does what FAULT says, and it prints the number of writes.
+const fs = require('node:fs')
+
+const { FAULT, FAULT_AT, FAULT_FILE } = process.env
+const { appendFileSync, writeSync } = fs
+let writes = 0
+let inside = false
+
+function strike(name, [target, data], real) {
+  if (name === 'writeFileSync' && FAULT !== 'edit') real(target, data.slice(0, data.length >> 1))
+  if (FAULT === 'kill') process.kill(process.pid, 'SIGKILL')
+  if (FAULT === 'full') throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC', syscall: 'write' })
+  appendFileSync(FAULT_FILE, '\nMeanwhile.\n')
+}
+
+for (const name of ['writeFileSync', 'renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync']) {
+  const real = fs[name]
+  fs[name] = (...args) => {
+    if (inside) return real(...args)
+    inside = true
+    try {
+      if (++writes === Number(FAULT_AT)) strike(name, args, real)
+      return real(...args)
+    } finally {
+      inside = false
+    }
+  }
+}
+process.on('exit', () => writeSync(2, `writes: ${writes}\n`))
