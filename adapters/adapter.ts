@@ -1,5 +1,8 @@
 // All that the installer may know about an agent. Facts are data, translations are pure, and nothing here writes.
 import type { EventName, ToolKind, Verdict } from '../kit/event.ts'
+import type { Findings } from '../kit/load/findings.ts'
+import type { KitFolder } from '../kit/load/folder.ts'
+import type { Layer } from '../kit/load/layer.ts'
 import type { Command, KitFiles, Rule, Server, SkillListing, Subagent } from '../kit/model.ts'
 import type { Powers } from '../kit/runtime/protocol.ts'
 import type { Driver } from './driver.ts'
@@ -151,6 +154,9 @@ export interface Adapter {
   obstacles(layout: Layout): Obstacle[]
   /** Every hook or plugin in the project's files for this agent, ours included. */
   listHooks(project: ProjectFiles): ListedHook[]
+
+  /** Reads a source that is one of its plugins. Undefined for any other. */
+  readPlugin?(folder: KitFolder, findings: Findings): Partial<Layer> | undefined
 
   /** Runs the real agent. Absent for one that cannot be run headless. */
   driver?(): Promise<{ driver: Driver }>

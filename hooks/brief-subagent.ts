@@ -7,7 +7,7 @@ const LOCKED =
   'search and run tests. Describe any change you would make in your report.'
 
 export default function briefSubagent({ store, attended }: Event<'SubagentStart'>): Verdict | undefined {
-  const lock = activeLock(store.session)
+  const lock = activeLock(event)
   if (!lock) return undefined
   if (!lock.open && attended !== false) return { context: LOCKED }
   const state = lock.open

@@ -3,7 +3,7 @@ import { activeLock } from './lib/lock.ts'
 import { oneLine } from './lib/text.ts'
 
 export default function statusLine({ store }: Event<'StatusLine'>): Verdict {
-  const lock = activeLock(store.session)
+  const lock = activeLock(event)
   if (!lock) return { status: 'kit: no goal' }
   if (!lock.open) return { status: 'kit: locked · agree to a goal, or type "goal: …"' }
   return { status: lock.goal ? `kit: open · ${oneLine(lock.goal, 70)}` : 'kit: open' }

@@ -1,17 +1,18 @@
 // The steps between a plan and the disk that install, update and uninstall share.
-import { join, relative } from 'node:path'
+import { join } from 'node:path'
 import { RUNTIME } from '../adapters/shared/hook-command.ts'
 import { type Problem, Refusal } from '../kit/errors.ts'
-import { isInside, relativePath } from '../kit/paths.ts'
+import { isInside } from '../kit/paths.ts'
 import { projectState } from '../kit/runtime/state.ts'
 import { apply } from './apply/index.ts'
 import type { Disk } from './disk.ts'
 import { describeDrift } from './drift.ts'
-import { ask, canAsk } from './output/ask.ts'
-import { print, someOf } from './output/terminal.ts'
+import { throughLinks } from './links.ts'
+
+import { print } from './output/terminal.ts'
 import { personalFiles, planPersonal } from './personal.ts'
 import type { Change, Difference, Plan } from './plan/types.ts'
-import { MANIFEST } from './project.ts'
+import { LOCK, MANIFEST } from './project.ts'
 
 export interface Permissions {
   force?: boolean
@@ -56,21 +57,6 @@ async function editProblems(disk: Disk, edited: Difference[]): Promise<Problem[]
   })
 }
 
-async function confirmLinks(disk: Disk, changes: Change[], { force, json }: Permissions): Promise<void> {
-  const outside = changes.filter(({ real }) => !real.startsWith(`${disk.root}/`) && !isInside(disk.root, real))
-  const [first] = outside
-  if (!first || force) return
-  const message = `kit would change ${someOf(
-    outside.map(({ real }) => real),
-    3,
-  )}, outside the project, through a link.`
-  if (canAsk() && !json) {
-    print(message)
-    if (await ask<boolean>({ type: 'confirm', message: 'Go on?' })) return
-  }
-  throw new Refusal({ file: first.path, message, next: 'Run this on a terminal and answer yes, or with --force.' })
-}
-
 async function keepCopies(disk: Disk, changes: Change[], overwritten: Difference[]): Promise<string | undefined> {
   const files = new Set(overwritten.map(({ file }) => disk.locate(file).real))
   if (files.size === 0) return undefined
@@ -84,38 +70,27 @@ async function keepCopies(disk: Disk, changes: Change[], overwritten: Difference
 
 /** Call it inside `exclusively`, unless it is a dry run. */
 export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions): Promise<Done> {
-  const inGit = plan.changes.find(
-    ({ real }) => real.includes('.git') && /(^|\/)\.git\//.test(relativePath(disk.root, real)),
-  )
-  if (inGit)
-    throw new Refusal({
-      file: inGit.path,
-      message: `this links into ${relative(disk.root, inGit.real)}.`,
-      next: 'Remove the link.',
-    })
   const personal = planPersonal(disk, plan.entries)
-  const differences = [...plan.differences, ...personal.differences]
-  const all = [...personal.changes, ...plan.changes]
+  // Git's exclude file and kit's own state are outside the project by right.
+  const byRight = personal.changes.filter(({ path }) => !personalFiles.includes(path))
+  const links = throughLinks(disk, {
+    changes: [...personal.changes.filter(({ path }) => personalFiles.includes(path)), ...plan.changes],
+    emptied: plan.emptied,
+    wanted: [...plan.entries.map(({ path }) => path), ...personalFiles, MANIFEST, LOCK],
+  })
+  const differences = [...plan.differences, ...personal.differences].filter(({ file }) => !links.left.includes(file))
+  const all = [...byRight, ...links.changes]
   const changes = all.filter((change) => !change.private)
 
   const edited = differences.filter(({ state }) => state === 'edited')
   if (edited.length > 0 && !permissions.force) throw new Refusal(await editProblems(disk, edited))
+  if (links.left.length > 0) print(`Left as they are, since they lie outside the project: ${links.left.join(', ')}`, 2)
   if (permissions.dryRun) {
-    if (!permissions.json && changes.length > 0)
-      print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
+    if (!permissions.json && changes.length > 0) print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
     return { changes }
   }
-  // A work tree's exclude file lies outside it, and needs no leave.
-  await confirmLinks(
-    disk,
-    [...personal.changes.filter(({ path }) => personalFiles.includes(path)), ...plan.changes],
-    permissions,
-  )
-  const copies = await keepCopies(
-    disk,
-    changes,
-    differences.filter(({ state }) => state === 'edited' || state === 'unknown'),
-  )
-  apply(disk, all, [...plan.emptied, ...personal.emptied])
+  if (!permissions.force) await links.confirm(!permissions.json)
+  const copies = await keepCopies(disk, changes, differences.filter(({ state }) => state === 'edited' || state === 'unknown'))
+  apply(disk, all, [...links.emptied, ...personal.emptied])
   return { changes, copies }
 }

@@ -1,5 +1,5 @@
 // Finds the project that a command is about, and its git repository.
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { Refusal } from '../kit/errors.ts'
 import { homeFolder } from '../kit/paths.ts'
@@ -44,6 +44,26 @@ export function findProject(given?: string): string {
   )
 }
 
+function foldersIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  } catch {
+    // One that this user may not read, such as a container's volume.
+    return []
+  }
+}
+
+/** Looks only a few levels down, since it runs in repositories of any size. */
+function installBelow(folder: string, depth: number): string | undefined {
+  for (const entry of depth > 0 ? foldersIn(folder) : []) {
+    const below = join(folder, entry.name)
+    if ( /^\.|^node_modules$/.test(entry.name) || existsSync(join(below, '.git'))) continue
+    const found = existsSync(join(below, LOCK)) ? below : installBelow(below, depth - 1)
+    if (found) return found
+  }
+  return undefined
+}
+
 /** An install inside another would run hooks that the agents take for the outer one's. */
 export function refuseBadPlace(project: string): void {
   if (existsSync(homeFolder()) && project === realpathSync.native(homeFolder())) {
@@ -55,6 +75,11 @@ export function refuseBadPlace(project: string): void {
   const outer = wayUp(project)
     .slice(1)
     .find((folder) => existsSync(join(folder, MANIFEST)))
+  const inner = !outer && installBelow(project, 3)
+  if (inner) {
+    const next = `Keep to that one with -C, or first run \`kit uninstall -C ${inner}\`.`
+    throw new Refusal({ file: project, message: `the install at ${inner} would lie inside this one.`, next })
+  }
   if (outer) {
     throw new Refusal({
       file: project,

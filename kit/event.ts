@@ -100,6 +100,8 @@ export type Event<Name extends EventName = EventName, Options = Record<string, u
   options: Options
   /** Shared by all handlers of the kit. */
   store: { session: Store; project: Store }
+  /** The names of the handlers that are on in this conversation. */
+  handlers: string[]
   /** Absolute files and folders that decide whether hooks run: `.kit/`, the kit's state and the agents' registrations. */
   hookFiles: string[]
   /** Milliseconds this handler has before it is stopped. */

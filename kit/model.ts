@@ -47,6 +47,8 @@ export interface Hook extends Item {
   options?: Record<string, unknown>
   run?: string
   cases?: ProofCase[]
+  /** A plugin's hooks share one copy of its files, in `programs/<folder>`, and their commands stay as written. */
+  program?: { folder: string; paths: string[] }
 }
 
 export interface LoadedHook extends Hook {

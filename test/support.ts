@@ -77,7 +77,7 @@ export function projectAt(dir, home) {
       stderr: result.stderr,
       output: result.stdout + result.stderr,
       get json() {
-        return result.stdout.trim() ? JSON.parse(result.stdout) : {}
+        return /^\s*($|\{)/.test(result.stdout) ? JSON.parse(result.stdout.trim() || '{}') : undefined
       },
     }
   }

@@ -5,6 +5,7 @@ import { hookCommand } from '../shared/hook-command.ts'
 import { listedIn, seconds, toolNames } from '../shared/hook-lists.ts'
 import { degraded, describedBeyond, listed, markdownEntry, serverValue } from '../shared/placing.ts'
 import { obstacles, SETTINGS } from './obstacles.ts'
+import { readPlugin } from './plugin.ts'
 import { codec, tools } from './runtime.ts'
 
 /** The share of the context window for the skill list that we set. The agent's own 1% leaves project skills no room. */
@@ -125,5 +126,6 @@ export const claude: Adapter = {
 
   obstacles,
   listHooks: (project) => listedIn(project, [SETTINGS]),
+  readPlugin,
   driver: () => import('./driver.ts'),
 }

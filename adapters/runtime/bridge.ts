@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process'
 import type { Event, Handler } from '../../kit/event.ts'
 import { combined } from '../../kit/runtime/verdicts.ts'
+import { matching } from '../claude/matcher.ts'
 import { type Outcome, programEnvironment, programInputs, programVerdict } from '../claude/program.ts'
 
 const OUTPUT_LIMIT = 16 << 20
@@ -50,7 +51,7 @@ export function programHandler(command: string, kitFolder: string): Handler {
   return async (event) => {
     const end = Date.now() + event.timeout
     const verdicts = []
-    for (const input of programInputs(event)) {
+    for (const input of matching(programInputs(event), event.options, 'tool' in event ? event.tool.name : undefined)) {
       const verdict = programVerdict(await runProgram(command, input, event, kitFolder, end), event.type)
       verdicts.push(verdict)
       if (verdict.deny && event.type === 'PreToolUse') break

@@ -1,10 +1,10 @@
 // `.kit/runtime/dispatcher.cjs`: connects an agent's codec or plugin to the kit's handlers.
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
 import type { EventName } from '../../kit/event.ts'
 import { interrupt } from '../../kit/runtime/deadline.ts'
 import { projectState, shortHash } from '../../kit/runtime/state.ts'
 import { isRecord, type Payload } from '../shared/payload.ts'
-import { openInstallation, type Start } from './installation.ts'
+import { type Installation, openInstallation, type Start } from './installation.ts'
 import { readInput, writeOutput } from './stdio.ts'
 
 function parse(input: string): Payload | undefined {
@@ -63,10 +63,28 @@ export function answer(start: Start, event: EventName): void {
 }
 
 export function plugin(start: Start): unknown {
-  const installation = openInstallation(start, false)
+  // The agent outlives an install, an uninstall and a change of branch. Each replaces a file in one of these.
+  const stamp = (): string =>
+    ['manifest.json', 'handlers'].map((name) => statSync(`${start.folder}/${name}`, { throwIfNoEntry: false })?.ctimeMs).join()
+  let opened = stamp()
+  let installation = openInstallation(start, false)
+
+  /** Undefined once the kit is gone. */
+  function current(): Installation | undefined {
+    const now = stamp()
+    if (now === opened) return installation
+    if (!existsSync(`${start.folder}/manifest.json`) && !existsSync(`${start.project}/.kit/kit.yaml`)) return undefined
+    try {
+      installation = openInstallation(start, false)
+      opened = now
+    } catch {
+      // A run time that cannot be opened leaves the last one in force.
+    }
+    return installation
+  }
   return installation.adapter(start.agent).plugin({
     project: start.project,
-    wants: (event) => installation.plan.agents[start.agent]?.events[event] !== undefined,
-    dispatch: (event, decode) => installation.run(start.agent, event, decode, Date.now()),
+    wants: (event) => current()?.plan.agents[start.agent]?.events[event] !== undefined,
+    dispatch: async (event, decode, started = Date.now()) => current()?.run(start.agent, event, decode, started) ?? {},
   })
 }

@@ -15,8 +15,11 @@ export interface Host {
   project: string
   /** Whether the kit needs this event at all. */
   wants(event: EventName): boolean
-  /** Never rejects: if `decode` throws before a tool that a blocking handler guards, the verdict is a denial. */
-  dispatch(event: EventName, decode: () => Call | undefined): Promise<Verdict>
+  /**
+   * Never rejects: if `decode` throws before a tool that a blocking handler guards, the verdict is a denial.
+   * `started` is when the agent's clock began to run, for a callback that dispatches more than once.
+   */
+  dispatch(event: EventName, decode: () => Call | undefined, started?: number): Promise<Verdict>
 }
 
 /** Returns whatever the generated plugin file hands to the agent. */

@@ -34,8 +34,8 @@ export function openInstallation({ folder, project, cache }: Omit<Start, 'agent'
     load('api', { require: (id: string) => ownModule(id) ?? require(id) })
   const handlerScope = quietScope((id) => (id === 'behavior-kit' ? api() : undefined))
 
-  const handler: Runtime['handler'] = ({ name, run }) => {
-    if (run) return load<typeof import('./bridge.ts')>('bridge').programHandler(run, `${folder}/programs/${name}`)
+  const handler: Runtime['handler'] = ({ name, run, folder: home = name }) => {
+    if (run) return load<typeof import('./bridge.ts')>('bridge').programHandler(run, `${folder}/programs/${home}`)
     const exported = load<{ default?: Handler }>(`handlers/${name}`, handlerScope)
     const found = exported.default ?? exported
     if (typeof found !== 'function') throw new Error('its file has no default export that is a function')

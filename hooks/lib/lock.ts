@@ -1,4 +1,4 @@
-import type { Store } from 'behavior-kit'
+import type { Event, Store } from 'behavior-kit'
 
 /** What clarity-lock knows about a conversation. The other handlers only read it, and it is absent when the lock is off. */
 export interface Lock {
@@ -18,10 +18,8 @@ export function readLock(session: Store): Lock | undefined {
   return session.get<Lock>(LOCK_KEY)
 }
 
-/** The lock, unless the person has sent `kit skip clarity-lock`, after which its last state lingers in the store. */
-export function activeLock(session: Store): Lock | undefined {
-  const lock = readLock(session)
-  return lock?.open === false && session.get<{ skip?: string[] }>('kit-dispatcher')?.skip?.includes(LOCK_KEY)
-    ? undefined
-    : lock
+/** The lock, unless it has been turned off, after which its last state lingers in the store. */
+export function activeLock({ store, handlers }: Pick<Event, 'store' | 'handlers'>): Lock | undefined {
+  const lock = readLock(store.session)
+  return lock?.open || handlers.includes(LOCK_KEY) ? lock : undefined
 }

@@ -30,7 +30,7 @@ interface Answer {
 }
 
 /** The kit in this very folder, else the project's, else the default kit. */
-function kitAtHand(given: string | undefined): { disk: Disk; loaded: Loaded } {
+export function kitAtHand(given: string | undefined): { disk: Disk; loaded: Loaded } {
   const isKit = fs.existsSync(join(given ?? '.', 'kit.yaml')) && !fs.existsSync(join(given ?? '.', MANIFEST))
   const disk = new Disk(isKit && !fs.realpathSync(given ?? '.').endsWith('.kit') ? (given ?? '.') : findProject(given))
   const { root } = disk

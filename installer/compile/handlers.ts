@@ -62,7 +62,7 @@ async function compile({ name, file = '' }: LoadedHook, folder: KitFolder): Prom
       plugins: [contained(folder)],
     })
     const code = outputFiles[0]?.text ?? ''
-    if (!/\bdefault: \(\) =>|module\.exports = (?!__toCommonJS)/.test(code)) {
+    if (!/\bdefault\b|\bexports\b/.test(folder.text(file))) {
       throw new Refusal({
         file: folder.show(file),
         line: 1,
@@ -93,13 +93,15 @@ const PATH_WORD =
   /(?<=^|[\s=;&|(])(["']?)(?:\$\{?(?:KIT_DIR|\w+_PLUGIN_ROOT)\}?"?\/|\.\/)?([\w@+-][\w@+./-]*|(?<=["'](?:\.\/)?)[\w ./-]+)\1?(?=$|[\s;&|)"'])/g
 
 /** Another kit's program is copied, with the folder it lies in, since it may load the files beside it. */
-function copyProgram({ name, run = '' }: LoadedHook, folder: KitFolder): CompiledHandler {
+function copyProgram({ name, run = '', program }: LoadedHook, folder: KitFolder): CompiledHandler {
   const files: KitFiles = {}
+  const home = `programs/${program?.folder ?? name}`
   const copy = (path: string): void => {
-    files[`programs/${name}/${path}`] ??= folder.file(path)
+    files[`${home}/${path}`] ??= folder.file(path)
   }
+  program?.paths.forEach(copy)
   const rewritten = run.replace(PATH_WORD, (word, _quote, path: string) => {
-    if (posix.normalize(path) !== path || folder.kind(path) !== 'file') return word
+    if (program || posix.normalize(path) !== path || folder.kind(path) !== 'file') return word
     const [top = '', ...below] = path.split('/')
     const beside =
       below.length > 0
@@ -111,7 +113,7 @@ function copyProgram({ name, run = '' }: LoadedHook, folder: KitFolder): Compile
     return word.includes('$') ? word : `"$KIT_DIR/${path}"`
   })
   const missing = /(?:^|\s)(\.\.?\/[^\s;&|]+)/.exec(rewritten)?.[1]
-  if (missing && rewritten.startsWith(missing)) {
+  if (!program && missing && rewritten.startsWith(missing)) {
     throw new Refusal({
       file: folder.show('kit.yaml'),
       message: `the program ${missing} of "${name}" is not in this kit.`,
@@ -121,7 +123,7 @@ function copyProgram({ name, run = '' }: LoadedHook, folder: KitFolder): Compile
   if (Object.keys(files).some((path) => path.endsWith('.js'))) {
     // Without this, the project's own package.json would decide the module type.
     const isModule = folder.kind('package.json') && /"type"\s*:\s*"module"/.test(folder.text('package.json'))
-    files[`programs/${name}/package.json`] ??= kitFile(`{ "type": "${isModule ? 'module' : 'commonjs'}" }\n`)
+    files[`${home}/package.json`] ??= kitFile(`{ "type": "${isModule ? 'module' : 'commonjs'}" }\n`)
   }
   return { files, run: rewritten }
 }

@@ -60,7 +60,7 @@ function placeSkills({ skills }: Kit, targets: Target[], isUsers: IsUsersSkill, 
       const { folder, personOnly } = adapter.skills
       // Our copy would hide the user's skill from any agent that reads both folders.
       const theirs = targets
-        .flatMap((other) => (other.adapter.skills.reads.includes(folder) ? other.adapter.skills.reads : []))
+        .flatMap(({ adapter: { id, skills } }) => (reaches(skill, id) && skills.reads.includes(folder) ? skills.reads : []))
         .find((other) => other !== folder && isUsers(other, skill))
       if (theirs) {
         wishes.lack(
@@ -138,7 +138,7 @@ function resolve(kit: Kit, compiled: Map<string, CompiledHandler>, gaps: Gap[]):
     accept,
     disabled,
     layers,
-    hooks: kit.hooks.map(({ source: _source, file: _file, ...hook }) => ({
+    hooks: kit.hooks.map(({ source: _source, file: _file, program: _program, ...hook }) => ({
       ...hook,
       hash: hashFiles(compiled.get(hook.name)?.files),
     })),

@@ -1,5 +1,5 @@
 // The files of `.kit/runtime/`.
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import type { Registration } from '../../adapters/adapter.ts'
 import { adapters, type Target } from '../../adapters/index.ts'
 import { isAdvised } from '../../adapters/support.ts'
@@ -46,6 +46,7 @@ async function handlerPlan(hook: Hook, compiled: CompiledHandler | undefined): P
     options,
     agents,
     run: compiled?.run,
+    folder: hook.program?.folder,
   }
 }
 
@@ -93,7 +94,7 @@ export async function runtimeFiles(
     'api',
     'shell',
     ...(hooks.some(({ run }) => run) ? ['bridge'] : []),
-    ...Object.entries(agents).flatMap(([id, { events }]) => (Object.keys(events).length > 0 ? `agents/${id}` : [])),
+    ...Object.keys(agents).map((id) => `agents/${id}`).filter((name) => existsSync(builtPath(`runtime/${name}.cjs`))),
   ]
   const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [
     name,

@@ -17,6 +17,8 @@ interface Memory {
   scheduled?: string[]
   /** Context that the event it arose in could not carry. */
   waiting?: string[]
+  prompted?: boolean
+  ended?: boolean
 }
 
 export class Conversation {
@@ -26,6 +28,18 @@ export class Conversation {
   constructor(store: Store) {
     this.store = store
     this.memory = store.get<Memory>(KEY) ?? {}
+  }
+
+  /** False for an end that is reported again with nothing in between. */
+  notePresence({ type, mayLackPrompts, mayRepeat }: Call): boolean {
+    if (mayLackPrompts && type === 'UserPromptSubmit' && !this.memory.prompted) this.change(() => ({ prompted: true }))
+    if (!mayRepeat && !this.memory.ended) return true
+    let repeated = false
+    this.change(({ ended }) => {
+      repeated = Boolean(ended && mayRepeat)
+      return { ended: mayRepeat }
+    })
+    return !repeated
   }
 
   /** Whether a person typed this, as far as what came before can tell. */

@@ -35,10 +35,10 @@ export const FAILURES = 'kit-failures'
 /** Left of the agent's time limit for sending the answer. */
 const margin = (limit: number): number => Math.min(400, limit / 4)
 
-function attendance({ attended }: Call): boolean | undefined {
+function attendance({ attended, mayLackPrompts }: Call, { memory }: Conversation): boolean | undefined {
   const { KIT_ATTENDED, CI } = process.env
   if (KIT_ATTENDED === '1' || KIT_ATTENDED === '0') return KIT_ATTENDED === '1'
-  return CI && CI !== 'false' && CI !== '0' ? false : attended
+  return (CI && CI !== 'false' && CI !== '0') || (mayLackPrompts && !memory.prompted) ? false : attended
 }
 
 /** Runs one step of the dispatcher's own bookkeeping. A state folder that cannot be written must not stop the guards. */
@@ -87,6 +87,7 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   }
   const conversation = new Conversation(store.session)
   const verdicts: Verdict[] = []
+  if (tolerating(verdicts, () => conversation.notePresence(call)) === false) return {}
 
   if (call.type === 'UserPromptSubmit') {
     if (!conversation.isTyped(call.prompt)) return {}
@@ -102,14 +103,15 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   const active = plan.handlers.filter(
     ({ name, required, agents }) => (required || !skipped.includes(name)) && (agents?.includes(agent) ?? true),
   )
-  const attended = attendance(call)
+  const attended = attendance(call, conversation)
   verdicts.push(...briefing(agentPlan, call, active, attended))
 
   const listening = active.filter(({ on }) => on.includes(call.type))
   const tools: (Tool | undefined)[] = 'tool' in call ? [call.tool] : [undefined]
   const patch = 'tool' in call && listening.length > 0 && patchInShell(call.tool, call.cwd, runtime.readShell)
   if (patch) tools.push(patch)
-  const { continued: _continued, scheduled: _scheduled, ...happening } = call
+  const { continued, scheduled, mayLackPrompts, mayRepeat, ...happening } = call
+  const handlers = active.map(({ name }) => name)
   const hookFiles = [stateRoot(), ...plan.hookFiles.map((file) => absolutePath(project, file))]
   const end = powers.limit ? started + powers.limit - margin(powers.limit) : Number.POSITIVE_INFINITY
 
@@ -127,8 +129,7 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
         attended,
         options,
         store,
-        hookFiles,
-        timeout,
+        handlers, hookFiles, timeout,
       } as Event
       let verdict: Verdict
       try {

@@ -13,6 +13,10 @@ export type Call = Happening & {
   continued?: boolean
   /** On a stop: texts that the agent will later submit as if a person had typed them. */
   scheduled?: string[]
+  /** The agent has a mode that sends no prompts. Until one arrives, nobody is taken to be there. */
+  mayLackPrompts?: boolean
+  /** On the end of a session: the agent may report one end twice. */
+  mayRepeat?: boolean
 }
 
 /** What an agent honours in the answer to one event. */
@@ -38,6 +42,8 @@ export interface HandlerPlan {
   options?: Record<string, unknown>
   agents?: string[]
   run?: string
+  /** Its folder in `programs/`, where that is not its name. */
+  folder?: string
 }
 
 export interface AgentPlan {
