@@ -2,7 +2,7 @@ import type { Event, Verdict } from 'behavior-kit'
 import { activeLock } from './lib/lock.ts'
 import { oneLine } from './lib/text.ts'
 
-export default function statusLine({ store }: Event<'StatusLine'>): Verdict {
+export default function statusLine(event: Event<'StatusLine'>): Verdict {
   const lock = activeLock(event)
   if (!lock) return { status: 'kit: no goal' }
   if (!lock.open) return { status: 'kit: locked · agree to a goal, or type "goal: …"' }

@@ -86,11 +86,16 @@ export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions)
   if (edited.length > 0 && !permissions.force) throw new Refusal(await editProblems(disk, edited))
   if (links.left.length > 0) print(`Left as they are, since they lie outside the project: ${links.left.join(', ')}`, 2)
   if (permissions.dryRun) {
-    if (!permissions.json && changes.length > 0) print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
+    if (!permissions.json && changes.length > 0)
+      print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
     return { changes }
   }
   if (!permissions.force) await links.confirm(!permissions.json)
-  const copies = await keepCopies(disk, changes, differences.filter(({ state }) => state === 'edited' || state === 'unknown'))
+  const copies = await keepCopies(
+    disk,
+    changes,
+    differences.filter(({ state }) => state === 'edited' || state === 'unknown'),
+  )
   apply(disk, all, [...links.emptied, ...personal.emptied])
   return { changes, copies }
 }

@@ -19,9 +19,13 @@ export interface Linked {
   confirm(mayAsk: boolean): Promise<void>
 }
 
-export function throughLinks(disk: Disk, { changes, emptied, wanted }: { changes: Change[]; emptied: string[]; wanted: string[] }): Linked {
+export function throughLinks(
+  disk: Disk,
+  { changes, emptied, wanted }: { changes: Change[]; emptied: string[]; wanted: string[] },
+): Linked {
   const inGit = changes.find(({ real }) => real.includes('.git') && /(^|\/)\.git\//.test(relativePath(disk.root, real)))
-  if (inGit) throw new Refusal({ file: inGit.path, message: "this links into git's own folder.", next: 'Remove the link.' })
+  if (inGit)
+    throw new Refusal({ file: inGit.path, message: "this links into git's own folder.", next: 'Remove the link.' })
   const isOutside = (real: string): boolean => !real.startsWith(`${disk.root}/`) && !isInside(disk.root, real)
   const outside = changes.filter(({ real }) => isOutside(real))
 
@@ -30,10 +34,16 @@ export function throughLinks(disk: Disk, { changes, emptied, wanted }: { changes
   const written = new Set<string>(JSON.parse(before?.toString() ?? '[]'))
   const isWanted = ({ path, shared }: Change): boolean =>
     wanted.some((one) => one === path || (!shared && path.startsWith(`${one}/`)))
-  const left = outside.filter((change) => !written.has(change.real) && !(change.after && isWanted(change)) )
+  const left = outside.filter((change) => !written.has(change.real) && !(change.after && isWanted(change)))
   const made = outside.filter((change) => !left.includes(change))
   for (const { real } of made) written.add(real)
-  const record: Change = { path: file, real: disk.locateAbsolute(file).real, before, after: Buffer.from(JSON.stringify([...written])), private: true }
+  const record: Change = {
+    path: file,
+    real: disk.locateAbsolute(file).real,
+    before,
+    after: Buffer.from(JSON.stringify([...written])),
+    private: true,
+  }
 
   return {
     changes: [...(made.length > 0 ? [record] : []), ...changes.filter((change) => !left.includes(change))],
@@ -41,12 +51,19 @@ export function throughLinks(disk: Disk, { changes, emptied, wanted }: { changes
     left: left.map(({ path }) => path),
     async confirm(mayAsk) {
       if (!made[0]) return
-      const message = `kit would change ${someOf(made.map(({ real }) => real), 3)}, outside the project, through a link.`
+      const message = `kit would change ${someOf(
+        made.map(({ real }) => real),
+        3,
+      )}, outside the project, through a link.`
       if (mayAsk && canAsk()) {
         print(message)
         if (await ask<boolean>({ type: 'confirm', message: 'Go on?' })) return
       }
-      throw new Refusal({ file: made[0].path, message, next: 'Run this on a terminal and answer yes, or with --force.' })
+      throw new Refusal({
+        file: made[0].path,
+        message,
+        next: 'Run this on a terminal and answer yes, or with --force.',
+      })
     },
   }
 }

@@ -57,7 +57,7 @@ function foldersIn(folder: string): Dirent[] {
 function installBelow(folder: string, depth: number): string | undefined {
   for (const entry of depth > 0 ? foldersIn(folder) : []) {
     const below = join(folder, entry.name)
-    if ( /^\.|^node_modules$/.test(entry.name) || existsSync(join(below, '.git'))) continue
+    if (/^\.|^node_modules$/.test(entry.name) || existsSync(join(below, '.git'))) continue
     const found = existsSync(join(below, LOCK)) ? below : installBelow(below, depth - 1)
     if (found) return found
   }

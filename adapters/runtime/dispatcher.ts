@@ -65,7 +65,9 @@ export function answer(start: Start, event: EventName): void {
 export function plugin(start: Start): unknown {
   // The agent outlives an install, an uninstall and a change of branch. Each replaces a file in one of these.
   const stamp = (): string =>
-    ['manifest.json', 'handlers'].map((name) => statSync(`${start.folder}/${name}`, { throwIfNoEntry: false })?.ctimeMs).join()
+    ['manifest.json', 'handlers']
+      .map((name) => statSync(`${start.folder}/${name}`, { throwIfNoEntry: false })?.ctimeMs)
+      .join()
   let opened = stamp()
   let installation = openInstallation(start, false)
 

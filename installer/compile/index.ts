@@ -60,7 +60,9 @@ function placeSkills({ skills }: Kit, targets: Target[], isUsers: IsUsersSkill, 
       const { folder, personOnly } = adapter.skills
       // Our copy would hide the user's skill from any agent that reads both folders.
       const theirs = targets
-        .flatMap(({ adapter: { id, skills } }) => (reaches(skill, id) && skills.reads.includes(folder) ? skills.reads : []))
+        .flatMap(({ adapter: { id, skills } }) =>
+          reaches(skill, id) && skills.reads.includes(folder) ? skills.reads : [],
+        )
         .find((other) => other !== folder && isUsers(other, skill))
       if (theirs) {
         wishes.lack(

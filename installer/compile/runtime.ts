@@ -94,7 +94,9 @@ export async function runtimeFiles(
     'api',
     'shell',
     ...(hooks.some(({ run }) => run) ? ['bridge'] : []),
-    ...Object.keys(agents).map((id) => `agents/${id}`).filter((name) => existsSync(builtPath(`runtime/${name}.cjs`))),
+    ...Object.keys(agents)
+      .map((id) => `agents/${id}`)
+      .filter((name) => existsSync(builtPath(`runtime/${name}.cjs`))),
   ]
   const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [
     name,

@@ -129,7 +129,9 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
         attended,
         options,
         store,
-        handlers, hookFiles, timeout,
+        handlers,
+        hookFiles,
+        timeout,
       } as Event
       let verdict: Verdict
       try {
