@@ -1,0 +1,72 @@
+import { join } from 'node:path'
+import {
+  type Doctor,
+  type Finding,
+  folderTrust,
+  type Machine,
+  outsideGit,
+  problem,
+  turnedOff,
+  upwards,
+} from '../doctor.ts'
+import { strictJsonFlaw } from '../shared/hook-lists.ts'
+import { recordOf } from '../shared/payload.ts'
+import { SETTINGS } from './obstacles.ts'
+import { userFolder } from './runtime.ts'
+
+const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
+  linux: '/etc/claude-code',
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+}
+/** What `--bare` and `--safe-mode` set. */
+const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']
+
+function trust({ project, gitRoot, mainCheckout, home, env, data }: Machine): Finding {
+  const projects = recordOf(data(join(env.CLAUDE_CONFIG_DIR || home, '.claude.json')).projects)
+  // Trust in a folder above does not reach into a repository.
+  const above = upwards(project)
+  const folders = [...(gitRoot ? above.slice(0, above.indexOf(gitRoot) + 1) : above), mainCheckout ?? project]
+  const trusted = folders.some(
+    (folder) => recordOf(projects[folder.replaceAll('\\', '/')]).hasTrustDialogAccepted === true,
+  )
+  return folderTrust(trusted, 'an interactive session runs no hooks', 'Start `claude` here, and trust the folder.')
+}
+
+function switches({ project, env, data, text }: Machine): Finding[] {
+  const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json')
+  const [personal, shared] = [join(project, '.claude/settings.local.json'), join(project, SETTINGS)]
+  // The first file that sets a key decides.
+  const files = [managed, personal, shared, join(userFolder(), 'settings.json')].filter(
+    (file) => !strictJsonFlaw(text(file)),
+  )
+  const deciding = files.find((file) => typeof data(file).disableAllHooks === 'boolean')
+  const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(`${value}`)
+  const found = BARE_MODES.flatMap((name) => {
+    const file = files.find((one) => name in recordOf(data(one).env))
+    if (file) return isOn(recordOf(data(file).env)[name]) ? turnedOff(file, `env.${name}`) : []
+    return isOn(env[name]) ? problem('settings', `${name} is set, which turns hooks off.`, `Unset ${name}.`) : []
+  })
+  // The shared file is the project's, and reported with its other faults.
+  if (deciding && deciding !== shared && data(deciding).disableAllHooks)
+    found.push(turnedOff(deciding, 'disableAllHooks'))
+  if (data(managed).allowManagedHooksOnly === true) {
+    found.push({
+      ...turnedOff(managed, 'allowManagedHooksOnly'),
+      fix: 'Ask whoever manages this machine to remove it.',
+    })
+  }
+  const line = strictJsonFlaw(text(personal))
+  if (line) found.push(problem('settings', `It discards ${personal}, which is not plain JSON.`, `Fix line ${line}.`))
+  return found
+}
+
+export const doctor: Doctor = {
+  examine: (machine) => (machine.hasHooks ? [trust(machine), ...switches(machine)] : []),
+  subfolder: (machine) =>
+    machine.gitRoot && machine.gitRoot !== machine.project
+      ? 'The project lies below the git root, so a start from one of its subfolders runs no hooks.'
+      : outsideGit(machine),
+  userSkills: () => [join(userFolder(), 'skills')],
+  skillClash: "it uses yours in place of the kit's",
+}

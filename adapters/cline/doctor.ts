@@ -1,0 +1,16 @@
+import { join } from 'node:path'
+import { type Doctor, type Machine, ok, outsideGit, turnedOff } from '../doctor.ts'
+import { itemsOf } from '../shared/payload.ts'
+
+const userFolder = ({ env, home }: Machine): string => env.CLINE_DIR || join(home, '.cline')
+
+export const doctor: Doctor = {
+  examine(machine) {
+    const { project, env, data } = machine
+    const file = join(env.CLINE_DATA_DIR || join(userFolder(machine), 'data'), 'settings/global-settings.json')
+    const off = itemsOf(data(file).disabledPlugins).includes(join(project, '.cline/plugins/kit.js'))
+    return [ok('trust', 'It asks for none.'), ...(off ? [turnedOff(file, 'disabledPlugins')] : [])]
+  },
+  subfolder: outsideGit,
+  userSkills: (machine) => [join(machine.home, '.agents/skills'), join(userFolder(machine), 'skills')],
+}

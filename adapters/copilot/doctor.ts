@@ -1,0 +1,29 @@
+import { join } from 'node:path'
+import { type Doctor, folderTrust, type Machine, outsideGit, turnedOff, upwards } from '../doctor.ts'
+import { itemsOf } from '../shared/payload.ts'
+
+const userFolder = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot')
+
+export const doctor: Doctor = {
+  examine(machine) {
+    const { project, mainCheckout = project, env, data, hasHooks } = machine
+    const config = join(userFolder(machine), 'config.json')
+    const folders: unknown[] = [...upwards(project), ...upwards(mainCheckout)]
+    const trusted =
+      env.COPILOT_ALLOW_ALL === 'true' || itemsOf(data(config).trustedFolders).some((one) => folders.includes(one))
+    const settings = [
+      config,
+      join(userFolder(machine), 'settings.json'),
+      join(project, '.github/copilot/settings.local.json'),
+      join(project, '.claude/settings.local.json'),
+    ]
+    return [
+      folderTrust(trusted, 'it skips hooks and MCP servers', 'Start `copilot` here, and trust the folder for good.'),
+      ...settings
+        .filter((file) => hasHooks && data(file).disableAllHooks === true)
+        .map((file) => turnedOff(file, 'disableAllHooks')),
+    ]
+  },
+  subfolder: outsideGit,
+  userSkills: (machine) => [join(machine.home, '.agents/skills'), join(userFolder(machine), 'skills')],
+}

@@ -1,0 +1,79 @@
+// What `kit doctor` needs to know of an agent: where this machine's user keeps its trust, settings and skills. Each
+// agent's `doctor.ts` exports one. They only read.
+import { dirname } from 'node:path'
+import type { Payload } from './shared/payload.ts'
+
+export interface Finding {
+  check: string
+  /** A `problem` has a `fix`. A `note` is something that needs none, or that nobody can fix. */
+  level: 'ok' | 'note' | 'problem'
+  message: string
+  fix?: string
+}
+
+export const ok = (check: string, message: string): Finding => ({ check, level: 'ok', message })
+export const note = (check: string, message: string): Finding => ({ check, level: 'note', message })
+export const problem = (check: string, message: string, fix: string): Finding => ({
+  check,
+  level: 'problem',
+  message,
+  fix,
+})
+
+/** All paths are absolute. */
+export interface Machine {
+  project: string
+  gitRoot?: string
+  /** Set where the project lies in a linked worktree. */
+  mainCheckout?: string
+  home: string
+  env: NodeJS.ProcessEnv
+  /** The installed version of the agent, where it tells. */
+  version?: string
+  /** The kit has registered hooks for this agent. */
+  hasHooks: boolean
+  text(file: string): string | undefined
+  /** A JSON or TOML file's values. Empty if it is absent or cannot be parsed. */
+  data(file: string): Payload
+  /** Why a JSON or TOML file cannot be parsed, with its name and line. */
+  flaw(file: string): string | undefined
+  list(folder: string): string[]
+}
+
+export interface Doctor {
+  /** For an agent without a driver: the commands, and the folders in the home, that show it is installed. */
+  signs?: { commands: string[]; folders: string[] }
+  /** On trust, and on settings outside the repository. */
+  examine(machine: Machine): Finding[]
+  /** What a start from a subfolder loses, where nothing can be done about it. */
+  subfolder?(machine: Machine): string | undefined
+  userSkills(machine: Machine): string[]
+  /** What comes of a user's skill that has the name of one of ours. Undefined where ours wins. */
+  skillClash?: string
+}
+
+export async function loadDoctor(id: string): Promise<Doctor> {
+  return (await import(`./${id}/doctor.ts`)).doctor
+}
+
+/** `folder`, then each folder above it. */
+export function upwards(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder))]
+}
+
+/** `loss` completes "It does not trust this folder, so …". */
+export function folderTrust(trusted: boolean, loss: string, fix: string): Finding {
+  return trusted
+    ? ok('trust', 'It trusts this folder.')
+    : problem('trust', `It does not trust this folder, so ${loss}.`, fix)
+}
+
+/** `setting` in `file` turns the kit's hooks off. */
+export function turnedOff(file: string, setting: string): Finding {
+  return problem('settings', `${file} turns the kit's hooks off with ${setting}.`, 'Remove that setting.')
+}
+
+/** For an agent that finds a repository's files from anywhere in it, but not without one. */
+export function outsideGit({ gitRoot }: Machine): string | undefined {
+  return gitRoot ? undefined : 'Outside a git repository, a start from a subfolder runs no hooks.'
+}

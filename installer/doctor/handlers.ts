@@ -1,0 +1,51 @@
+// Handlers that this user has turned off, or that have failed here.
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Finding, note, ok, problem } from '../../adapters/doctor.ts'
+import { RUNTIME } from '../../adapters/shared/hook-command.ts'
+import { itemsOf } from '../../adapters/shared/payload.ts'
+import type { Hook } from '../../kit/model.ts'
+import { FAILURES, type Failure } from '../../kit/runtime/dispatch.ts'
+import { projectState } from '../../kit/runtime/state.ts'
+import { folderStore } from '../../kit/runtime/store.ts'
+import { standingSkips } from '../../kit/runtime/switches.ts'
+import { count } from '../output/terminal.ts'
+
+const DAYS = 7
+
+export function skipFindings(project: string, hooks: Hook[]): Finding[] {
+  const { names, flaw } = standingSkips(project)
+  // Where there is no project, only the variable counts.
+  const byVariable = standingSkips(join(project, RUNTIME)).names
+  const findings = names.map((name, index): Finding => {
+    const source = index < byVariable.length ? 'KIT_SKIP' : '.kit/local.json'
+    const hook = hooks.find((one) => one.name === name)
+    if (hook && !hook.required) return problem('skips', `${source} turns ${name} off.`, `Take it out of ${source}.`)
+    return note(
+      'skips',
+      `${source} names ${name}, ${hook ? 'which is required and stays on' : 'which is no handler here'}.`,
+    )
+  })
+  if (flaw) findings.push(problem('skips', flaw, 'Correct it, or delete it.'))
+  return findings.length > 0 ? findings : [ok('skips', 'No handler is turned off.')]
+}
+
+/** Those of the last week, unless the handler has been installed anew since. */
+export function failureFindings(project: string, hooks: Hook[]): Finding[] {
+  const store = join(projectState(project), 'store')
+  const failures = itemsOf(folderStore(store).get(FAILURES)) as (Failure | null)[]
+  const findings = hooks.flatMap(({ name }) => {
+    const written = statSync(join(project, RUNTIME, 'handlers', `${name}.cjs`), { throwIfNoEntry: false })?.mtimeMs ?? 0
+    const since = Math.max(written, Date.now() - DAYS * 86_400_000)
+    const own = failures.filter((failure) => failure?.handler === name && failure.time > since)
+    const last = own.at(-1)
+    if (!last) return []
+    const when = `${new Date(last.time).toISOString().slice(0, 16).replace('T', ' ')} UTC`
+    return problem(
+      'failures',
+      `${name} failed ${count(own.length, 'time')}, last at ${when} on ${last.event} in ${last.agent}: ${last.message}`,
+      `Run it with \`kit try ${name}\`, correct it and run \`kit install\`. If the cause is gone, delete ${join(store, FAILURES)}.json.`,
+    )
+  })
+  return findings.length > 0 ? findings : [ok('failures', `No handler has failed in the last ${DAYS} days.`)]
+}

@@ -1,0 +1,43 @@
+// What the skills in a user's home do to the kit's.
+import { join } from 'node:path'
+import { type Doctor, type Finding, type Machine, ok, problem } from '../../adapters/doctor.ts'
+import { reaches, type SkillListing } from '../../kit/model.ts'
+import { count, figure } from '../output/terminal.ts'
+import { ownSkills, readListing } from '../own-skills.ts'
+import type { Subject } from '../verify/subject.ts'
+
+export function skillFindings(subject: Subject, doctor: Doctor, machine: Machine): Finding[] {
+  const { adapter, disk, files, lock } = subject
+  const ours = lock.resolved.skills.filter((skill) => reaches(skill, adapter.id))
+  if (ours.length === 0) return []
+  const users = doctor.userSkills(machine).flatMap((folder) =>
+    machine.list(folder).flatMap((name) => {
+      const text = machine.text(join(folder, name, 'SKILL.md'))
+      return text ? { ...readListing(name, text), folder } : []
+    }),
+  )
+  const isOurs = ({ name }: SkillListing): boolean => ours.some((skill) => skill.name === name)
+  const findings = (doctor.skillClash ? users.filter(isOurs) : []).map(({ folder, name }) =>
+    problem(
+      'skills',
+      `${join(folder, name)} has the name of a skill of the kit: ${doctor.skillClash}.`,
+      'Rename or remove yours.',
+    ),
+  )
+
+  const others = users.filter((skill) => !isOurs(skill))
+  const inProject = [...ours, ...ownSkills(disk, files, [subject], lock.entries)]
+  const all = new Map([...others, ...inProject].map((skill) => [skill.name, skill]))
+  const budget = adapter.skills.budget?.([...all.values()], files)
+  if (budget?.drops && others.length > 0) {
+    const { used, limit, unit, drops } = budget
+    findings.push(
+      problem(
+        'skills',
+        `With your ${count(others.length, 'skill')} its list takes ${figure(used)} of ${figure(limit)} ${unit}, so it drops ${drops}.`,
+        `Remove or shorten skills in ${[...new Set(others.map(({ folder }) => folder))].join(' and ')}.`,
+      ),
+    )
+  }
+  return findings.length > 0 ? findings : [ok('skills', "No skill in your home folder hides or crowds out the kit's.")]
+}

@@ -1,0 +1,41 @@
+// An agent's installed version against the project's pin, what the kit needs, and the newest that was tested.
+import { type Finding, note, ok, problem } from '../../adapters/doctor.ts'
+import { isOlder } from '../../adapters/support.ts'
+import { TOOL_EVENTS, TOOL_KINDS } from '../../kit/event.ts'
+import type { Subject } from '../verify/subject.ts'
+
+export function versionFindings({ adapter, version: pin, registrations }: Subject, installed: string): Finding[] {
+  const { name, events, tools, tested } = adapter
+  const kinds = new Set(
+    registrations.flatMap((one) => (TOOL_EVENTS.includes(one.event) ? (one.tools ?? TOOL_KINDS) : [])),
+  )
+  const lacks = [
+    ...registrations.map(({ event }) => ({ what: event, since: events[event]?.since })),
+    ...[...kinds].map((kind) => ({ what: `hooks on ${kind} tools`, since: tools[kind]?.since })),
+  ].filter(({ since }) => isOlder(installed, since))
+  const upgrade = (to: string | undefined): string => `Upgrade ${name} to ${to} or later.`
+  const findings: Finding[] = []
+
+  if (isOlder(installed, pin))
+    findings.push(
+      problem('version', `${installed} is older than ${pin}, the oldest that this project serves.`, upgrade(pin)),
+    )
+  if (lacks.length > 0) {
+    const message = `${installed} lacks what the kit uses: ${lacks.map(({ what, since }) => `${what} (${since})`).join(', ')}.`
+    const needed = lacks.reduce((newest, lack) => (isOlder(newest.since, lack.since) ? lack : newest)).since
+    const accepted = lacks.every(({ since }) => isOlder(pin, since))
+    findings.push(
+      accepted
+        ? note('version', `${message} The project's pin allows for that.`)
+        : problem('version', message, upgrade(needed)),
+    )
+  }
+  if (isOlder(tested, installed))
+    findings.push(
+      note(
+        'version',
+        `${installed} is newer than ${tested}, the newest that was tested. \`kit verify\` shows whether it works.`,
+      ),
+    )
+  return findings.length > 0 ? findings : [ok('version', `${installed} has what the kit needs.`)]
+}
