@@ -1,18 +1,125 @@
-import type { Adapter } from '../adapter.ts'
+import type { Server } from '../../kit/model.ts'
+import type { Adapter, Layout, Obstacle, Placement } from '../adapter.ts'
+import { markdownEntry, missing, serverValue } from '../shared/placing.ts'
+import { EXTENSION, IN_PROCESS, lostApproval, pluginFile, pluginsIn, pluginsNamed } from '../shared/plugin.ts'
+import { worst } from '../support.ts'
+import { encode } from './runtime.ts'
+import { tools } from './tools.ts'
+
+export const PLUGIN = '.omp/extensions/kit.js'
+const limit = 30_000
+
+function server(definition: Server): Placement {
+  const { name, env, headers } = definition
+  if (Object.values({ ...env, ...headers }).some((value) => value.startsWith('!'))) {
+    const reason = 'Oh My Pi would run a value that starts with `!` as a command.'
+    return { entries: [], lack: missing(reason, 'Pass that value in a variable.') }
+  }
+  return {
+    entries: [{ kind: 'value', path: '.omp/mcp.json', at: ['mcpServers', name], value: serverValue(definition) }],
+    lack: worst(lostApproval(definition, "Oh My Pi's server entry has no key that makes it ask before a tool runs.")),
+  }
+}
+
+/** Whether an ignore file's pattern matches the file itself. One that matches only a folder above it is harmless. */
+function namesFile(pattern: string, path: string): boolean {
+  const source = pattern
+    .replace(/^\//, '')
+    .replace(/\*\*\/|\*+|\W/g, (mark) =>
+      mark === '**/'
+        ? '(?:.*/)?'
+        : mark === '*'
+          ? '[^/]*'
+          : mark[0] === '*'
+            ? '.*'
+            : mark === '?'
+              ? '[^/]'
+              : `\\${mark}`,
+    )
+  // The pattern comes from the repository, and one with many stars could take for ever to match.
+  const simple = pattern.split('*').length <= 8
+  return simple && new RegExp(`${pattern.includes('/') ? '^' : '(?:^|/)'}${source}$`).test(path)
+}
+
+function obstacles({ project }: Layout): Obstacle[] {
+  const lines = ['', '.omp/', '.omp/extensions/'].flatMap((folder) =>
+    (project.text(`${folder}.gitignore`) ?? '')
+      .split('\n')
+      .map((text, index) => ({ folder, text: text.trim(), index })),
+  )
+  const last = lines.findLast(({ folder, text }) => namesFile(text.replace(/^!/, ''), PLUGIN.slice(folder.length)))
+  if (!last || last.text.startsWith('!')) return []
+  const file = `${last.folder}.gitignore`
+  const lack = missing(
+    `${file} matches ${PLUGIN}, and Oh My Pi skips an ignored extension.`,
+    `Add the line !/${PLUGIN.slice(last.folder.length)} at the end of ${file}.`,
+  )
+  return [{ part: 'hooks', file, line: last.index + 1, ...lack }]
+}
 
 export const omp: Adapter = {
   id: 'omp',
   name: 'Oh My Pi',
+  tested: '18.2.3',
   signs: ['.omp'],
-  notes: () => [],
-  events: {},
-  tools: {},
-  hookFiles: [],
-  register: () => [],
-  encode: () => '',
-  skills: { folder: '.agents/skills', reads: ['.agents/skills'], call: (name) => `/skill:${name}` },
+  notes: () => [
+    `Started in a subfolder, it loads no hook or MCP server. \`omp -e <root>/${PLUGIN}\` brings the hooks.`,
+    'No hook sees the files that `eval` code or a `debug` launch changes, or the further files of an `lsp` rename.',
+    'The extension passes on rules that one instruction file hides from another: they are lost wherever hooks are off.',
+    'Outside the terminal, a command reaches handlers already expanded. In print mode it shows no warnings.',
+    IN_PROCESS,
+  ],
+
+  events: {
+    SessionStart: { native: 'session_start', context: true, limit },
+    UserPromptSubmit: { native: 'context', context: true, limit },
+    PreToolUse: { native: 'tool_call', deny: true, ask: true, limit },
+    PostToolUse: { native: 'tool_result', context: true, limit },
+    PreCompact: { native: 'session.compacting', context: true, limit },
+    PostCompact: { native: 'session_compact', context: true, limit },
+    SubagentStart: { native: 'session_start', context: true, limit },
+    Stop: { native: 'session_stop', deny: true, limit },
+    SessionEnd: { native: 'session_shutdown', limit: 2000 },
+    StatusLine: { native: 'ui.setStatus', limit },
+  },
+  tools,
+  hookFiles: ['.omp/extensions', '.omp/hooks', '.omp/config.yml', '~/.omp/agent/extensions', '~/.omp/agent/config.yml'],
+  register: () => [pluginFile('omp', PLUGIN, EXTENSION)],
+  // Subagents get the rules from the extension alone.
+  ownEvents: () => ['SubagentStart'],
+  encode,
+
+  skills: {
+    folder: '.agents/skills',
+    reads: ['.omp', '.claude', '.agents', '.codex', '.opencode', '.github'].map((folder) => `${folder}/skills`),
+    call: (name) => `/skill:${name}`,
+    personOnly: {},
+  },
   rules: {},
-  obstacles: () => [],
-  listHooks: () => [],
+  server,
+  subagent: ({ name, description, prompt, readonly }) => ({
+    entries: [
+      markdownEntry(
+        `.omp/agents/${name}.md`,
+        { name, description, tools: readonly ? 'read, grep, glob' : undefined },
+        prompt,
+      ),
+    ],
+  }),
+  command: ({ name, description, prompt }) => ({
+    entries: [markdownEntry(`.omp/commands/${name}.md`, { description }, prompt)],
+  }),
+
+  obstacles,
+  listHooks: (project) => [
+    ...pluginsIn(project, [
+      '.omp/extensions',
+      '.omp/hooks/pre',
+      '.omp/hooks/post',
+      '.claude/hooks/pre',
+      '.claude/hooks/post',
+    ]),
+    ...pluginsNamed(project, '.claude/settings.json', 'extensions'),
+  ],
   driver: () => import('./driver.ts'),
 }

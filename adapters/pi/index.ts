@@ -1,18 +1,108 @@
-import type { Adapter } from '../adapter.ts'
+import type { Server } from '../../kit/model.ts'
+import { mapValues } from '../../kit/text.ts'
+import type { Adapter, Layout, Obstacle, Placement } from '../adapter.ts'
+import { hasVariable, markdownEntry, missing, serverValue } from '../shared/placing.ts'
+import {
+  EXTENSION,
+  hidesClaudeFile,
+  IN_PROCESS,
+  lostApproval,
+  lostFallbacks,
+  pluginFile,
+  pluginsIn,
+  pluginsNamed,
+} from '../shared/plugin.ts'
+import { worst } from '../support.ts'
+import { encode, tools } from './runtime.ts'
+
+export const PLUGIN = '.pi/extensions/kit.js'
+const SETTINGS = '.pi/settings.json'
+const OVERRIDE = 'AGENTS.override.md'
+
+/** Pi also expands a bare `$NAME`, and runs a value that starts with `!` as a command. */
+const spelt = (text: string): string =>
+  text.replace(/\$\{(\w+)(?::-[^}]*)?\}|\$|^!/g, (found, name) => (name ? `\${${name}}` : `$${found}`))
+
+function server(definition: Server): Placement {
+  const { name, command, args = [], url, env, headers } = definition
+  if ([command, url, ...args].some(hasVariable)) {
+    const reason = 'Pi has no form for a variable in `command`, `args` or `url`.'
+    return { entries: [], lack: missing(reason, 'Pass it in `env` or `headers`.') }
+  }
+  const value = {
+    ...serverValue({ ...definition, env: env && mapValues(env, spelt), headers: headers && mapValues(headers, spelt) }),
+    // Otherwise its tools can be reached only from a script.
+    exposure: 'direct',
+  }
+  return {
+    entries: [{ kind: 'value', path: '.pi/mcp.json', at: ['mcpServers', name], value }],
+    lack: worst([...lostFallbacks(definition, 'Pi'), ...lostApproval(definition, 'Pi never asks before a tool runs.')]),
+  }
+}
+
+function obstacles({ project }: Layout): Obstacle[] {
+  if (!project.exists(OVERRIDE) || project.exists(PLUGIN)) return []
+  const reason = `${OVERRIDE} hides AGENTS.md from Pi.`
+  return [
+    { part: 'rules', file: OVERRIDE, ...missing(reason, 'Run `kit install`, whose extension passes the rules on.') },
+  ]
+}
 
 export const pi: Adapter = {
   id: 'pi',
   name: 'Pi',
+  tested: '1.11.0',
   signs: ['.pi'],
-  notes: () => [],
-  events: {},
-  tools: {},
-  hookFiles: [],
-  register: () => [],
-  encode: () => '',
-  skills: { folder: '.agents/skills', reads: ['.agents/skills'], call: (name) => `/skill:${name}` },
+  trust: { first: 'trust the folder when it asks (`pi --print` does not ask, and skips hooks and skills until then)' },
+  notes: (layout) => [
+    `Started in a subfolder, it loads no hook, command or MCP server. \`pi -e <root>/${PLUGIN}\` brings the hooks.`,
+    ...(hidesClaudeFile(layout)
+      ? ['AGENTS.md hides your CLAUDE.md from it, and the extension passes that on: it is lost wherever hooks are off.']
+      : []),
+    'In print mode it shows no warnings, and drops a denied prompt without a word.',
+    IN_PROCESS,
+  ],
+
+  events: {
+    SessionStart: { native: 'session_start', context: true },
+    UserPromptSubmit: { native: 'input', deny: true, context: true },
+    PreToolUse: { native: 'tool_call', deny: true, ask: true },
+    PostToolUse: { native: 'tool_result', context: true },
+    PreCompact: { native: 'session_before_compact' },
+    PostCompact: { native: 'session_compact', context: true },
+    Stop: { native: 'agent_before_settle', deny: true },
+    SessionEnd: { native: 'session_shutdown' },
+    StatusLine: { native: 'ui.setStatus' },
+  },
+  tools,
+  hookFiles: [
+    '.pi/extensions',
+    SETTINGS,
+    '~/.pi/agent/extensions',
+    '~/.pi/agent/settings.json',
+    '~/.pi/agent/trust.json',
+  ],
+  register: () => [pluginFile('pi', PLUGIN, EXTENSION)],
+  ownEvents: (layout) => (hidesClaudeFile(layout) || layout.project.exists(OVERRIDE) ? ['SessionStart'] : []),
+  encode,
+
+  skills: {
+    folder: '.agents/skills',
+    reads: ['.pi/skills', '.agents/skills'],
+    call: (name) => `/skill:${name}`,
+    personOnly: {},
+  },
   rules: {},
-  obstacles: () => [],
-  listHooks: () => [],
+  server,
+  command: ({ name, description, argumentHint, prompt }) => ({
+    entries: [markdownEntry(`.pi/prompts/${name}.md`, { description, 'argument-hint': argumentHint }, prompt)],
+  }),
+
+  obstacles,
+  listHooks: (project) => [
+    ...pluginsIn(project, ['.pi/extensions']),
+    ...pluginsNamed(project, SETTINGS, 'extensions'),
+    ...pluginsNamed(project, SETTINGS, 'packages'),
+  ],
   driver: () => import('./driver.ts'),
 }

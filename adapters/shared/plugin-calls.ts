@@ -1,0 +1,44 @@
+// Helpers for plugins at run time.
+import type { Tool, Verdict } from '../../kit/event.ts'
+import type { Call } from '../../kit/runtime/protocol.ts'
+import type { Host } from '../runtime/host.ts'
+
+/** Who is speaking, and where. */
+export type Speaker = Pick<Call, 'session' | 'cwd' | 'subagent' | 'attended'>
+
+type Details = Partial<Call> & { raw: unknown }
+
+/** Dispatches an event if the kit needs it. `details` reads the payload, and may throw or decline. */
+export async function send(
+  host: Host,
+  type: Call['type'],
+  speaker: Speaker,
+  details: () => Details | undefined,
+  started?: number,
+): Promise<Verdict> {
+  if (!host.wants(type)) return {}
+  const decode = (): Call | undefined => {
+    const found = details()
+    return found && ({ ...speaker, ...found, type } as Call)
+  }
+  return host.dispatch(type, decode, started)
+}
+
+export const joined = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n')
+
+/** The reason to give the model, which gets no other text with a denied call. */
+export const refusal = ({ deny, ask, context }: Verdict): string | undefined =>
+  deny || ask ? joined(deny ?? ask, context) : undefined
+
+/** One line for each question or answer of a dialog. */
+export function dialog(questions: unknown[], answers: unknown[] = []): Pick<Tool, 'question' | 'answer'> {
+  const lines = (texts: unknown[]): string =>
+    texts.map((text) => [text ?? []].flat().join(', ').replaceAll('\n', ' ')).join('\n')
+  return { question: lines(questions), answer: lines(answers).trim() ? lines(answers) : undefined }
+}
+
+/** The shell line that starts a program with these arguments. */
+export function commandLine(words: unknown[]): string {
+  const quoted = (word: string): string => (/^[\w./:@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
+  return words.map((word) => quoted(`${word}`)).join(' ')
+}
