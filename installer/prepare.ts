@@ -23,9 +23,11 @@ export interface Request {
   /** `kit.yaml` as it is to be, where that is not what is on disk. */
   manifest?: string
   /** The agents to serve if `kit.yaml` names none. */
-  defaultAgents(): Promise<string[]>
+  defaultAgents?(): Promise<string[]>
   /** The pins to keep. All of the lock's by default. */
   pins?: Record<string, Pin>
+  /** The sources as the command line had them, with any credentials. */
+  typed?: string[]
   /** Record this copy of kit in the lock, in place of the one there. */
   movesKit?: boolean
 }
@@ -49,6 +51,16 @@ export function readManifestBytes(disk: Disk): Buffer | undefined {
       next: 'Rename it to kit.yaml.',
     })
   return bytes
+}
+
+/** Another version of kit has another run time and default kit, and only `update` may move to those. */
+export function otherKit({ kit }: Lock, command: string): Problem {
+  return {
+    file: LOCK,
+    line: 4,
+    message: `this project is pinned to kit ${kit.version}, and this is ${kit.version === version ? 'another build of it' : version}.`,
+    next: `Run \`npx behavior-kit@${kit.version} ${command}\`, or move the pin with \`kit update default\`.`,
+  }
 }
 
 export function loadProject(disk: Disk, manifest: Buffer, { resolve, readForeign }: Sources): Loaded {
@@ -101,10 +113,10 @@ export async function prepare(disk: Disk, last: Lock | undefined, request: Reque
       message: 'this file is missing.',
       next: 'Restore it from git, or run `kit uninstall`.',
     })
-  const sources = openSources(disk.root, { pins: request.pins ?? last?.sources ?? {} })
+  const sources = openSources(disk.root, { pins: request.pins ?? last?.sources ?? {}, typed: request.typed })
   const loaded = loadProject(disk, manifest, sources)
   const { kit } = loaded
-  if (kit.agents.length === 0) kit.agents = last?.resolved.agents ?? (await request.defaultAgents())
+  if (kit.agents.length === 0) kit.agents = last?.resolved.agents ?? (await request.defaultAgents?.()) ?? []
   const targets = targetsOf(kit.agents)
 
   const project = projectFiles(disk)

@@ -5,7 +5,6 @@ import type { Findings } from '../../kit/load/findings.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
 import type { Layer } from '../../kit/load/layer.ts'
-import { readManifest } from '../../kit/load/manifest.ts'
 import { toCommand, toSubagent } from '../../kit/load/prompts.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { serverSettings } from '../../kit/load/specs.ts'
@@ -13,6 +12,7 @@ import type { Server } from '../../kit/model.ts'
 import { listOf } from '../../kit/text.ts'
 import { isRecord, itemsOf, type Payload, recordOf, textOf } from '../shared/payload.ts'
 import { type Config, PLUGIN_ROOT, pluginHooks } from './plugin-hooks.ts'
+import { translateServers } from './translate.ts'
 
 const MANIFEST = '.claude-plugin/plugin.json'
 const MARKETPLACE = '.claude-plugin/marketplace.json'
@@ -83,18 +83,16 @@ function prompts(plugin: Plugin, key: 'agents' | 'commands'): Parameters<typeof 
 function servers(plugin: Plugin): Server[] {
   const { findings, name: from } = plugin
   return configsOf(plugin, 'mcpServers', '.mcp.json').flatMap(({ file, entries }) =>
-    Object.entries(entries).flatMap(([given, value]) => {
-      const { type, command, args, env, url, headers, description: _, ...others } = recordOf(value)
-      const name = given.replace(/[^\w-]+/g, '-')
-      const obstacle = /\$\{(CLAUDE_PLUGIN_|user_config\.)/.test(JSON.stringify(value))
-        ? "it needs the plugin's folder or settings"
-        : !['stdio', 'http'].includes(`${type ?? 'http'}`) && `a kit has no form for the type "${type}"`
-      if (obstacle) findings.warn({ file }, `the server ${name} is not carried: ${obstacle}.`)
-      if (obstacle || !findings.checkName(name, () => ({ file }))) return []
-      for (const key of Object.keys(others)) findings.warn({ file }, `"${key}" of the server ${name} is not carried.`)
-      const asKit = JSON.stringify({ mcp: { [name]: { command, args, env, url, headers } } })
-      const spec = readManifest(file, asKit, findings).manifest.mcp?.[name] ?? {}
-      return { name, from, ...serverSettings(spec, () => ({ file }), findings) }
+    translateServers(entries).flatMap((server) => {
+      const name = server.name.replace(/[^\w-]+/g, '-')
+      if (!server.spec || /\$\{(CLAUDE_PLUGIN_|user_config\.)/.test(JSON.stringify(server.spec))) {
+        const reason = server.reason ?? "it needs the plugin's folder or settings."
+        findings.warn({ file }, `the server ${name} is not carried: ${reason}`)
+        return []
+      }
+      if (!findings.checkName(name, () => ({ file }))) return []
+      for (const key of server.lost) findings.warn({ file }, `"${key}" of the server ${name} is not carried.`)
+      return { name, from, ...serverSettings(JSON.parse(JSON.stringify(server.spec)), () => ({ file }), findings) }
     }),
   )
 }

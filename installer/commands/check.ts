@@ -1,9 +1,10 @@
 import { targetsOf } from '../../adapters/index.ts'
 import { describeProblem } from '../../kit/errors.ts'
+import { PARTS } from '../../kit/model.ts'
 import { budgets, isOverBudget, overruns } from '../audit/budgets.ts'
 import { Disk } from '../disk.ts'
 import { allDrift, type Drift } from '../drift.ts'
-import { requireLock } from '../lock.ts'
+import { type Lock, requireLock } from '../lock.ts'
 import { annotation } from '../output/github.ts'
 import { count, figure, print, printJson, styled, wrapped } from '../output/terminal.ts'
 import { ownSkills } from '../own-skills.ts'
@@ -14,6 +15,23 @@ interface Options {
   C?: string
   json?: boolean
   format?: string
+  rebuild?: boolean
+  require?: string[]
+}
+
+/** An install never overwrites what is the user's, so that would be a way to replace a required item. */
+function displaced({ resolved }: Lock): Drift[] {
+  const clashes = new Map(
+    resolved.gaps.filter(({ reason }) => reason.startsWith('Your own ')).map((gap) => [gap.item, gap]),
+  )
+  return PARTS.flatMap((part) =>
+    resolved[part].flatMap(({ name, required }) => {
+      const gap = required && clashes.get(`${part}/${name}`)
+      if (!gap) return []
+      const message = `the kit "${required}" requires ${gap.item}. ${gap.reason} Rename or remove yours.`
+      return { file: MANIFEST, items: [gap.item], message }
+    }),
+  )
 }
 
 export async function run(_: string[], options: Options): Promise<number> {
@@ -26,7 +44,12 @@ export async function run(_: string[], options: Options): Promise<number> {
   const overBudget: Drift[] = isOverBudget(all)
     ? warnings.splice(0, 1).map((message) => ({ file: MANIFEST, items: [], message }))
     : []
-  const findings = [...drift, ...overBudget]
+  const rebuilt = options.rebuild ? await (await import('../sources/rebuild.ts')).rebuildFindings(disk, lock) : []
+  const dropped = options.require
+    ? (await import('../sources/require.ts')).requireFindings(disk, lock, options.require)
+    : []
+  const unlike = rebuilt.filter(({ file }) => !drift.some((known) => known.file === file))
+  const findings = [...dropped, ...displaced(lock), ...drift, ...unlike, ...overBudget]
 
   if (options.json) printJson({ dir: disk.root, ok: findings.length === 0, findings, warnings, budgets: all })
   else if (options.format === 'github') {
@@ -37,7 +60,7 @@ export async function run(_: string[], options: Options): Promise<number> {
     print(levels.join('\n') || 'The files match the kit.')
   } else {
     const { used, limit } = all.skills
-    const fine = `The files match the kit. Skill list: ${figure(used)} of ${figure(limit)} characters.`
+    const fine = `The files match the kit${options.rebuild ? ', rebuilt from its pins' : ''}. Skill list: ${figure(used)} of ${figure(limit)} characters.`
     const cure = drift.length > 0 ? ' `kit install` brings the files into line.' : ''
     const lines = [
       ...findings.map((finding) => wrapped('', describeProblem(finding), 2)),

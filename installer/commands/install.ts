@@ -13,11 +13,14 @@ import { ask, canAsk } from '../output/ask.ts'
 import { summary } from '../output/summary.ts'
 import { print, printJson } from '../output/terminal.ts'
 import { ownSkills } from '../own-skills.ts'
-import { contentHash, version } from '../package.ts'
-import { type Prepared, prepare, readManifestBytes } from '../prepare.ts'
+import { contentHash } from '../package.ts'
+import { otherKit, type Prepared, prepare, readManifestBytes } from '../prepare.ts'
 import { findProject, LOCK, MANIFEST, refuseBadPlace } from '../project.ts'
 import { projectFiles } from '../project-files.ts'
-import { specFor } from '../sources/index.ts'
+import { openSources, projectSource, type Sources, specFor } from '../sources/index.ts'
+import { parseRemote } from '../sources/spec.ts'
+import { report, TEXT } from '../update/report.ts'
+import { review } from '../update/review.ts'
 
 export interface Options extends Permissions {
   C?: string
@@ -27,9 +30,14 @@ export interface Options extends Permissions {
   watch?: boolean
 }
 
+const CREDENTIALS_DROPPED = {
+  message: 'The credentials in the URL served this run, and were saved nowhere.',
+  next: "For later ones, use git's credential helper or an .npmrc.",
+}
+
 const namesIn = (list: string | undefined): string[] | undefined => list?.split(/[\s,]+/).filter(Boolean)
 
-function agentsFlag(list: string | undefined): string[] | undefined {
+export function agentsFlag(list: string | undefined): string[] | undefined {
   const agents = list === 'all' ? agentIds : namesIn(list)
   const unknown = (agents?.length === 0 ? [''] : (agents ?? []))
     .map((agent) => agent.split('@')[0] ?? '')
@@ -62,78 +70,83 @@ async function chooseAgents(disk: Disk, { json }: Options): Promise<string[]> {
   })
 }
 
-function withExtensions(current: Extension[], added: Extension[]): Extension[] {
+/** A source that is already listed, under any ref, takes the new one's ref and adds its picks. */
+function withExtensions(current: Extension[], added: Extension[], identify: (spec: string) => string): Extension[] {
   const sourceOf = (extension: Extension): string => (typeof extension === 'string' ? extension : extension.source)
-  const merged = current.map((known) => {
-    const again = added.find((extension) => sourceOf(extension) === sourceOf(known))
-    if (typeof again !== 'object') return known
-    return {
-      ...again,
-      skills: [...new Set([...(typeof known === 'object' ? [known.skills ?? []].flat() : []), ...again.skills])],
-    }
-  })
-  return [...merged, ...added.filter((extension) => !current.some((known) => sourceOf(known) === sourceOf(extension)))]
+  const picksOf = (extension?: Extension): string[] =>
+    typeof extension === 'object' ? [extension.skills ?? []].flat() : []
+  const merged = [...current]
+  for (const extension of added) {
+    const source = sourceOf(extension)
+    const at = merged.findIndex((known) => identify(sourceOf(known)) === identify(source))
+    const skills = [...new Set([...picksOf(merged[at]), ...picksOf(extension)])]
+    merged[at < 0 ? merged.length : at] = skills.length > 0 ? { source, skills } : source
+  }
+  return merged
 }
 
 /** `kit.yaml` as the command line wants it. Undefined if that is as it stands. */
 async function wantedManifest(
   disk: Disk,
   last: Lock | undefined,
-  sources: string[],
+  named: string[],
+  sources: Sources,
   options: Options,
 ): Promise<string | undefined> {
   const [agents, skills] = [agentsFlag(options.agents), namesIn(options.skills)]
-  if (skills && sources.length !== 1)
-    throw new Refusal({ message: '--skills picks from one source.', next: 'Name exactly one.' })
-  const added = [...new Set(sources.map((source) => specFor(source, disk.root)))].map((source) =>
-    skills ? { source, skills } : source,
-  )
+  if (skills && (named.length !== 1 || skills.length === 0))
+    throw new Refusal({ message: '--skills picks from one source.', next: 'Name exactly one, and at least one skill.' })
   const saved = readManifestBytes(disk)
+  const added: Extension[] = []
+  for (const source of new Set(named.map((argument) => specFor(argument, disk.root)))) {
+    const asks = !skills && !options.json && !options.frozen && canAsk() && !saved?.includes(source)
+    const picked = asks ? await (await import('../sources/choose.ts')).chooseSkills(disk.root, sources, source) : skills
+    added.push(picked ? { source, skills: picked } : source)
+  }
+  const identify = (spec: string): string => sources.identify(spec, projectSource(disk.root))
   if (!saved)
     return last
       ? undefined
       : newManifest(added.length > 0 ? added : ['default'], agents ?? (await chooseAgents(disk, options)))
   if (!agents && added.length === 0) return undefined
   decodeText(MANIFEST, saved)
-  const extended = withList(saved.toString(), 'extends', (current) => withExtensions(current, added))
+  const extended = withList(saved.toString(), 'extends', (current) => withExtensions(current, added, identify))
   return agents ? withList(extended, 'agents', () => agents) : extended
 }
 
-/** Another version of kit has another run time and default kit, and only `update` may move to those. */
+/** Under another version of kit, an install can only find that there is nothing to do. */
 function asLocked(disk: Disk, lock: Lock, manifest: string | undefined): Prepared {
   const changesManifest = manifest !== undefined && manifest !== readManifestBytes(disk)?.toString()
-  if (changesManifest || allDrift(disk, lock).length > 0) {
-    const message = `this project is pinned to kit ${lock.kit.version}, and this is ${lock.kit.version === version ? 'another build of it' : version}.`
-    throw new Refusal({
-      file: LOCK,
-      line: 4,
-      message,
-      next: `Run \`npx behavior-kit@${lock.kit.version} install\`, or move the pin with \`kit update\`.`,
-    })
-  }
+  if (changesManifest || allDrift(disk, lock).length > 0) throw new Refusal(otherKit(lock, 'install'))
   const targets = targetsOf(lock.resolved.agents)
   const own = ownSkills(disk, projectFiles(disk), targets, lock.entries)
   const pinned = { message: `The project stays on kit ${lock.kit.version}; \`kit update\` moves it to this one.` }
   return { plan: { ...lock, differences: [], changes: [], emptied: [] }, lock, targets, own, warnings: [pinned] }
 }
 
-export async function installOnce(project: string, sources: string[], options: Options): Promise<Lock> {
+export async function installOnce(project: string, typed: string[], options: Options): Promise<Lock> {
   const disk = new Disk(project)
   const last = readLock(disk)
-  const manifest = await wantedManifest(disk, last, sources, options)
+  const sources = openSources(disk.root, { pins: last?.sources ?? {}, typed })
+  const manifest = await wantedManifest(disk, last, typed, sources, options)
+  // What the person picked from is what gets installed, even if its branch has just moved.
+  const pins = { ...last?.sources, ...sources.pins }
   const prepared =
     last && last.kit.hash !== contentHash
       ? asLocked(disk, last, manifest)
-      : await prepare(disk, last, { manifest, defaultAgents: () => chooseAgents(disk, options) })
+      : await prepare(disk, last, { manifest, pins, typed, defaultAgents: () => chooseAgents(disk, options) })
   if (options.frozen && prepared.plan.changes.some(({ path }) => path === LOCK || path === MANIFEST)) {
     const message = last
       ? 'the lock would have to change, and --frozen forbids that.'
       : 'there is no lock, and --frozen forbids writing one.'
     throw new Refusal({ file: LOCK, message, next: 'Run `kit install` without it, and commit the result.' })
   }
+  const hasNewSource = Object.keys(prepared.lock.sources).some((label) => !last?.sources[label])
+  const found = hasNewSource ? review(disk, last, prepared) : undefined
+  if (typed.some((argument) => parseRemote(argument)?.credentials)) prepared.warnings.unshift(CREDENTIALS_DROPPED)
   const outcome = await finish(disk, prepared, last, options)
-  if (options.json) printJson(outcomeJson(outcome))
-  else print(summary(outcome))
+  if (options.json) printJson({ ...outcomeJson(outcome), review: found })
+  else print(`${found ? `${report(found, TEXT)}\n\n` : ''}${summary(outcome)}`)
   return prepared.lock
 }
 

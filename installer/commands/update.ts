@@ -1,0 +1,89 @@
+import { describeProblem, Refusal } from '../../kit/errors.ts'
+import { suggest } from '../../kit/nearest.ts'
+import { exclusively } from '../apply/index.ts'
+import { overruns } from '../audit/budgets.ts'
+import type { Permissions } from '../carry-out.ts'
+import { Disk } from '../disk.ts'
+import { type Lock, requireLock } from '../lock.ts'
+import { finish, outcomeJson } from '../outcome.ts'
+import { type Outcome, summary } from '../output/summary.ts'
+import { count, print, printJson } from '../output/terminal.ts'
+import { contentHash } from '../package.ts'
+import { otherKit, prepare, type Request } from '../prepare.ts'
+import { findProject } from '../project.ts'
+import { openSources, projectSource, specFor } from '../sources/index.ts'
+import { isEmpty, MARKDOWN, report, TEXT } from '../update/report.ts'
+import { type Review, review } from '../update/review.ts'
+
+interface Options extends Permissions {
+  C?: string
+  format?: string
+}
+
+/** With no source named, no pin is kept. */
+function whatMoves(project: string, last: Lock, named: string[]): Pick<Request, 'pins' | 'movesKit'> {
+  if (named.length === 0) return { pins: {}, movesKit: true }
+  const { identify } = openSources(project, { pins: {} })
+  const root = projectSource(project)
+  // The lock has paths from the project, not from its `.kit/`.
+  const identityOf = (label: string): string => identify(label, { ...root, dir: project })
+  const known = [
+    'default',
+    ...Object.keys(last.sources),
+    ...last.resolved.layers.filter((label) => label.startsWith('.')),
+  ]
+  const inUse = new Set([
+    ...known.map(identityOf),
+    ...Object.keys(last.inputs).map((input) => identityOf(`./${input}/..`)),
+  ])
+  const moving = named.map((argument) => {
+    const spec = specFor(argument, project)
+    const identity = identify(spec, root)
+    if (inUse.has(identity)) return identity
+    throw new Refusal({
+      message: `the lock pins no source "${spec}".`,
+      next: suggest(spec, ['default', ...Object.keys(last.sources)]),
+    })
+  })
+  const movesKit = moving.includes('default')
+  if (!movesKit && last.kit.hash !== contentHash) throw new Refusal(otherKit(last, 'update <source>'))
+  const kept = Object.entries(last.sources).filter(([label]) => !moving.includes(identityOf(label)))
+  return { pins: Object.fromEntries(kept), movesKit }
+}
+
+function markdown(found: Review, { changes, budgets, warnings }: Outcome): string {
+  if (changes.length === 0) return 'Everything is up to date.'
+  const notes = [...overruns(budgets), ...warnings.map(describeProblem)].slice(0, MARKDOWN.most)
+  const lines = notes.map((note) => MARKDOWN.bullet + MARKDOWN.code(note.replace(/\s+/g, ' ')))
+  return [
+    report(found, MARKDOWN),
+    ...(lines.length > 0 ? [[MARKDOWN.heading('Warnings'), ...lines].join('\n')] : []),
+  ].join('\n\n')
+}
+
+function text(found: Review, outcome: Outcome): string {
+  const { changes, dryRun } = outcome
+  if (changes.length === 0) return 'Everything is up to date: nothing was written.'
+  const ending = dryRun
+    ? `Out of date: \`kit update\` would change ${count(changes.length, 'file')}. Nothing was written.`
+    : summary(outcome)
+  return isEmpty(found) ? ending : `${report(found, TEXT)}\n\n${ending}`
+}
+
+async function update(project: string, named: string[], options: Options): Promise<void> {
+  const disk = new Disk(project)
+  const last = requireLock(disk)
+  const prepared = await prepare(disk, last, { ...whatMoves(project, last, named), typed: named })
+  const found = review(disk, last, prepared)
+  // The review stands in for a dry run's diff, and nothing may come between a pull request's lines.
+  const silent = options.json || options.dryRun || options.format === 'markdown'
+  const outcome = await finish(disk, prepared, last, { ...options, json: silent })
+  if (options.json) printJson({ ...outcomeJson(outcome), upToDate: outcome.changes.length === 0, review: found })
+  else print(options.format === 'markdown' ? markdown(found, outcome) : text(found, outcome))
+}
+
+export async function run(named: string[], options: Options): Promise<number> {
+  const project = findProject(options.C)
+  await (options.dryRun ? update(project, named, options) : exclusively(project, () => update(project, named, options)))
+  return 0
+}

@@ -1,0 +1,74 @@
+// Reads a source that has no `kit.yaml`: a collection of skills, or an agent's plugin.
+import { realpathSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { adapters } from '../../adapters/index.ts'
+import { Refusal } from '../../kit/errors.ts'
+import type { Findings } from '../../kit/load/findings.ts'
+import type { KitFolder } from '../../kit/load/folder.ts'
+import { type Layer, readSkills } from '../../kit/load/layer.ts'
+import { skillName } from '../../kit/load/skill.ts'
+import { suggest } from '../../kit/nearest.ts'
+import { Disk } from '../disk.ts'
+import { readLock } from '../lock.ts'
+import { type Found, findSkills } from './collection.ts'
+
+/** A local source may hold the folders that kit installs into. What kit put there is not the source's. */
+export function skillsOffered(project: string, folder: KitFolder): Found[] {
+  if (folder.source.origin !== 'local') return findSkills(folder)
+  const disk = new Disk(project)
+  const ours = (readLock(disk)?.entries ?? []).filter(({ kind, theirs }) => kind === 'folder' && !theirs)
+  const installed = new Set(ours.map(({ path }) => disk.locate(path).real))
+  return findSkills(folder, (dir) => installed.has(realpathSync.native(join(folder.source.dir, dir))))
+}
+
+function pick(offered: Found[], picked: string[], label: string): Found[] {
+  const named = (name: string): Found | undefined =>
+    offered.find((one) => one.name === name) ?? offered.find((one) => one.declared === name)
+  const wanted = picked.map(skillName)
+  const names = offered.map(({ name }) => name)
+  const unknown = wanted.filter((name) => !named(name))
+  if (unknown.length > 0)
+    throw new Refusal(
+      unknown.map((name) => ({ message: `${label} has no skill "${name}".`, next: suggest(name, names) })),
+    )
+  return offered.filter((one) => wanted.some((name) => named(name) === one))
+}
+
+export function readForeign(project: string, folder: KitFolder, findings: Findings, picked?: string[]): Layer {
+  const { label, origin, dir } = folder.source
+  const plugin = picked ? undefined : adapters.map((one) => one.readPlugin?.(folder, findings)).find(Boolean)
+  const name = plugin?.name ?? (origin === 'local' ? basename(dir) : label)
+  const offered = plugin?.skills ? [] : skillsOffered(project, folder)
+  if (offered.length === 0 && !plugin) {
+    throw new Refusal({
+      message: `${label} has no kit.yaml, no plugin, and no SKILL.md within four folders of its top.`,
+      next: 'Name the folder that holds one of them.',
+    })
+  }
+  const chosen = picked ? pick(offered, picked, label) : offered
+  for (const { name: skill, path, rivals } of chosen) {
+    for (const rival of rivals) {
+      const next = 'To get it instead, name its folder as a source after this one.'
+      findings.warn({ file: folder.show(rival) }, `this skill is left out: ${path} is also named ${skill}.`, next)
+    }
+  }
+  return {
+    manifest: {},
+    place: () => ({ file: label }),
+    flawed: () => false,
+    folder,
+    hooks: [],
+    rules: [],
+    mcp: [],
+    subagents: [],
+    commands: [],
+    ...plugin,
+    name,
+    skills: readSkills(
+      folder,
+      chosen.map(({ path }) => path),
+      name,
+      findings,
+    ),
+  }
+}

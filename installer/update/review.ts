@@ -1,0 +1,78 @@
+// What a change of the lock means, for whoever has to approve it.
+import { targetsOf } from '../../adapters/index.ts'
+import { PARTS } from '../../kit/model.ts'
+import { budgets } from '../audit/budgets.ts'
+import type { Disk } from '../disk.ts'
+import type { Lock, Pin } from '../lock.ts'
+import { renewedApprovals } from '../output/summary.ts'
+import { ownSkills } from '../own-skills.ts'
+import type { Prepared } from '../prepare.ts'
+import { projectFiles } from '../project-files.ts'
+import { type Running, whatWillRun } from './running.ts'
+
+export interface Move {
+  /** A source, or `kit` for the run time and the default kit. */
+  source: string
+  before?: string
+  after?: string
+}
+
+export interface Review {
+  runs: Running[]
+  approvals: string[]
+  sources: Move[]
+  /** Such as `skills/x`. */
+  added: string[]
+  changed: string[]
+  removed: string[]
+  /** Characters of the skill list. */
+  budget: { before: number; after: number; limit: number }
+}
+
+function pinsOf(lock: Lock | undefined): Map<string, string> {
+  const shown = (pin: Pin): string =>
+    pin?.commit?.slice(0, 12) ?? `${pin?.version ?? 'content'} (${`${pin?.hash}`.slice(0, 8)})`
+  const pins = lock ? Object.entries({ kit: lock.kit, ...lock.sources }) : []
+  return new Map(pins.map(([source, pin]) => [source, shown(pin)]))
+}
+
+/** Rules of several kits may share a name. Where an item comes from is no change to it. */
+function itemsOf(lock: Lock | undefined): Map<string, string> {
+  const items = new Map<string, string>()
+  for (const part of PARTS) {
+    for (const { from: _, ...item } of lock?.resolved[part] ?? []) {
+      const key = `${part}/${item.name}`
+      items.set(key, (items.get(key) ?? '') + JSON.stringify(item))
+    }
+  }
+  return items
+}
+
+/** Call it before the plan is applied. */
+export function review(disk: Disk, last: Lock | undefined, { lock, plan, own }: Prepared): Review {
+  const project = projectFiles(disk)
+  const [oldPins, newPins] = [pinsOf(last), pinsOf(lock)]
+  const [before, after] = [itemsOf(last), itemsOf(lock)]
+  const served = targetsOf(last?.resolved.agents ?? []).map(({ adapter }) => adapter)
+  const ownBefore = last ? ownSkills(disk, project, targetsOf(last.resolved.agents), last.entries) : own
+  const { used, limit } = budgets(lock.resolved, own, project).skills
+  return {
+    runs: whatWillRun(last, lock),
+    approvals: targetsOf(lock.resolved.agents).flatMap(({ adapter }) =>
+      adapter.trust && !served.includes(adapter) && lock.resolved.hooks.length > 0
+        ? `In ${adapter.name}, ${adapter.trust.first}.`
+        : renewedApprovals(adapter, plan.differences),
+    ),
+    sources: [...new Set([...newPins.keys(), ...oldPins.keys()])]
+      .map((source) => ({ source, before: oldPins.get(source), after: newPins.get(source) }))
+      .filter((move) => move.before !== move.after),
+    added: [...after.keys()].filter((key) => !before.has(key)),
+    changed: [...after.keys()].filter((key) => before.has(key) && before.get(key) !== after.get(key)),
+    removed: [...before.keys()].filter((key) => !after.has(key)),
+    budget: {
+      before: budgets(last?.resolved ?? { ...lock.resolved, skills: [] }, ownBefore, project).skills.used,
+      after: used,
+      limit,
+    },
+  }
+}

@@ -1,0 +1,123 @@
+// The code and the commands that a new lock brings, or that it changes.
+import { RUNTIME } from '../../adapters/shared/hook-command.ts'
+import type { Server } from '../../kit/model.ts'
+import type { RuntimePlan } from '../../kit/runtime/protocol.ts'
+import { redactSecrets } from '../../kit/secrets.ts'
+import type { Lock } from '../lock.ts'
+import { filesOf } from '../plan/files.ts'
+import type { Print } from '../plan/types.ts'
+
+export interface Running {
+  /** Such as `hooks/x`, or `runtime`. */
+  item: string
+  from: string
+  change: 'new' | 'changed'
+  /** What it is and when it runs, in words. */
+  what: string
+  commands: string[]
+  /** The new and changed files to read, from the project root. */
+  files: string[]
+}
+
+const SCRIPT = /\.(sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|r|go|[mc]?[jt]s|exe|jar|wasm)$|(^|\/)(scripts|bin)\//i
+/** Some agents run these lines of a skill or command as they load it, and the hooks in a skill's frontmatter. */
+const INLINE = /(?<=(?:^|\s)!`)[^`\n]+(?=`)|(?<=^```!\n)[^`]+/gm
+const FRONTMATTER_HOOKS = /^["']?hooks["']?\s*:.*(\n[ \t-].*)*/m
+
+const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b)
+
+/** By item. Every agent's copy of a skill is the same, so the first stands for all. */
+function filesByItem(lock: Lock | undefined): Map<string, [path: string, print: Print][]> {
+  const owned = (lock?.entries ?? []).flatMap((entry) =>
+    entry.kind === 'file' || entry.kind === 'folder' ? [[`${entry.items[0]}`, filesOf(entry)] as const] : [],
+  )
+  return new Map(owned.reverse())
+}
+
+function inlineCommands(text: string): string[] {
+  const hooks = FRONTMATTER_HOOKS.exec(/^---\n.*?\n---/s.exec(text)?.[0].slice(0, -4) ?? '')?.[0] ?? []
+  return [hooks, text.match(INLINE) ?? []].flat()
+}
+
+function serverCommand({ command, args = [], env = {}, url }: Server): string {
+  const variables = Object.entries(env).map(([name, value]) => redactSecrets(`${name}=${value}`))
+  const words = [command ?? '', ...args].map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word)))
+  return url ?? [...variables, ...words].join(' ')
+}
+
+export function whatWillRun(last: Lock | undefined, lock: Lock): Running[] {
+  const [oldFiles, newFiles] = [filesByItem(last), filesByItem(lock)]
+  const freshFiles = (item: string): [string, Print][] => {
+    const before = new Map(oldFiles.get(item))
+    return (newFiles.get(item) ?? []).filter(([path, { hash, executable }]) => {
+      const was = before.get(path)
+      return was?.hash !== hash || (executable && !was.executable)
+    })
+  }
+  const runtime = freshFiles('runtime').map(([path]) => path)
+  const manifest = newFiles.get('runtime')?.find(([path]) => path === `${RUNTIME}/manifest.json`)?.[1].bytes
+  const planned: RuntimePlan['handlers'] = manifest ? JSON.parse(`${manifest}`).handlers : []
+  const folderOf = (name: string): string => planned.find((handler) => handler.name === name)?.folder ?? name
+  const changeOf = (was: unknown): Running['change'] => (was ? 'changed' : 'new')
+
+  const handlers = lock.resolved.hooks.flatMap(({ from, ...hook }): Running[] => {
+    const was = last?.resolved.hooks.find(({ name }) => name === hook.name)
+    const keys = ['hash', 'run', 'on', 'tools', 'paths', 'agents', 'options', 'mode', 'blocks'] as const
+    const changed = keys.filter((key) => differ(was?.[key], hook[key]))
+    if (changed.length === 0) return []
+    const how = was ? `, with other ${changed.map((key) => (key === 'hash' ? 'code' : `"${key}"`)).join(', ')}` : ''
+    const home = hook.run ? `programs/${folderOf(hook.name)}/` : `handlers/${hook.name}.cjs`
+    return [
+      {
+        item: `hooks/${hook.name}`,
+        from,
+        change: changeOf(was),
+        what: `handler on ${hook.on.join(', ')}${how}`,
+        commands: hook.run ? [hook.run] : [],
+        files: runtime.filter((path) => path.startsWith(`${RUNTIME}/${home}`)),
+      },
+    ]
+  })
+
+  const servers = lock.resolved.mcp.flatMap((server): Running[] => {
+    const was = last?.resolved.mcp.find(({ name }) => name === server.name)
+    if (!differ(was && { ...was, from: '' }, { ...server, from: '' })) return []
+    const { name, from, url } = server
+    const what = url ? 'remote MCP server' : 'MCP server'
+    return [{ item: `mcp/${name}`, from, change: changeOf(was), what, commands: [serverCommand(server)], files: [] }]
+  })
+
+  const prompts = (['skills', 'commands'] as const).flatMap((part) =>
+    lock.resolved[part].flatMap(({ name, from }): Running[] => {
+      const item = `${part}/${name}`
+      const fresh = freshFiles(item)
+      const files = fresh.flatMap(([path, { executable, bytes }]) =>
+        executable || bytes?.toString('latin1', 0, 2) === '#!' || SCRIPT.test(path.split('/').slice(3).join('/'))
+          ? path
+          : [],
+      )
+      const texts = fresh.filter(([path]) => part === 'commands' || path.endsWith('/SKILL.md'))
+      const commands = texts.flatMap(([, { bytes }]) => inlineCommands(`${bytes ?? ''}`))
+      const what = commands.length > 0 ? 'commands that run when it is used' : 'scripts that the agent may run'
+      return files.length + commands.length > 0
+        ? [{ item, from, change: changeOf(oldFiles.get(item)), what, commands, files }]
+        : []
+    }),
+  )
+
+  const core = runtime.filter((path) => /^(agents\/)?[^/]+\.cjs$/.test(path.slice(RUNTIME.length + 1)))
+  const dispatcher: Running = {
+    item: 'runtime',
+    from: `kit ${lock.kit.version}`,
+    change: changeOf(last),
+    what: 'the run time, which starts every handler',
+    commands: [],
+    files: core,
+  }
+  return [
+    ...handlers,
+    ...servers,
+    ...prompts,
+    ...(core.length > 0 && lock.resolved.hooks.length > 0 ? [dispatcher] : []),
+  ]
+}
