@@ -1,76 +1,112 @@
-import type { Layout, Obstacle } from '../adapter.ts'
-import { configuredHooks, strictJsonFlaw } from '../shared/hook-lists.ts'
-import { recordOf } from '../shared/payload.ts'
+import { visit } from 'jsonc-parser'
+import { PARTS } from '../../kit/model.ts'
+import type { Layout, Obstacle, ProjectFiles } from '../adapter.ts'
+import { strictJsonFlaw } from '../shared/hook-lists.ts'
+import { isRecord, recordOf } from '../shared/payload.ts'
 import { degraded, missing } from '../shared/placing.ts'
 import { ruleLimit } from './budgets.ts'
 import { CONFIG } from './servers.ts'
 
 export const HOOKS = '.codex/hooks.json'
 
-/** Why the agent throws the whole hooks file away, if it does. */
-function voiding({ project }: Layout): { why: string; line?: number } | undefined {
+/** Whatever stands under any other name is ignored. */
+const EVENT =
+  /^(Session(Start|End)|UserPromptSubmit|(Pre|Post)(ToolUse|Compact|ModelRequest)|PermissionRequest|Subagent(Start|Stop)|Stop|Interrupt)$/
+
+function isValidHook(value: unknown): boolean {
+  const { type, command, timeout } = recordOf(value)
+  const typed = type === 'command' ? typeof command === 'string' : ['prompt', 'agent', 'mcp_tool'].includes(`${type}`)
+  return typed && Number.isInteger(timeout ?? 0) && Number(timeout ?? 0) >= 0
+}
+
+function isValidGroup(group: unknown): boolean {
+  const { matcher, hooks = [] } = recordOf(group)
+  return isRecord(group) && typeof (matcher ?? '') === 'string' && Array.isArray(hooks) && hooks.every(isValidHook)
+}
+
+/** A top-level key or an event that is written twice, as after a careless merge. */
+function repeatedKey(text: string): { key: string; line: number } | undefined {
+  const seen = new Set<string>()
+  let repeated: { key: string; line: number } | undefined
+  visit(text, {
+    onObjectProperty(key, _offset, _length, line, _character, pathOf) {
+      const depth = pathOf().length
+      if (depth > 1 || (depth === 1 && !EVENT.test(key))) return
+      if (seen.has(key)) repeated ??= { key, line: line + 1 }
+      seen.add(key)
+    },
+  })
+  return repeated
+}
+
+/** Why the agent throws the whole hooks file away, if it does (test/agents/obstacles.test.ts). */
+function voiding(project: ProjectFiles): { why: string; line?: number } | undefined {
   const text = project.text(HOOKS)
   const line = strictJsonFlaw(text)
   if (line) return { why: 'it is not plain JSON (a comment or a trailing comma is enough)', line }
-  const file = project.data(HOOKS) ?? {}
-  const unknown = Object.keys(file).find((key) => key !== 'hooks' && key !== 'description')
-  if (unknown !== undefined)
-    return { why: `it has the unknown top-level key "${unknown}"`, line: project.lineOf(HOOKS, [unknown]) }
-  const invalid = configuredHooks(file).find(({ group, hook }) => {
-    const knownType = ['command', 'prompt', 'agent', 'mcp_tool'].includes(`${hook.type}`)
-    return group !== hook && (!knownType || !Number.isInteger(hook.timeout ?? 0))
+  const file = project.data(HOOKS)
+  if (!text || !file) return undefined
+  const at = (why: string, ...path: (string | number)[]): { why: string; line?: number } => ({
+    why,
+    line: project.lineOf(HOOKS, path),
   })
-  return (
-    invalid && { why: 'a hook has an unknown type or a fractional timeout', line: project.lineOf(HOOKS, invalid.at) }
-  )
+  const unknown = Object.keys(file).find((key) => key !== 'hooks' && key !== 'description')
+  if (unknown !== undefined) return at(`it has the unknown top-level key "${unknown}"`, unknown)
+  if (typeof (file.description ?? '') !== 'string') return at('"description" is not a string', 'description')
+  for (const [event, groups] of Object.entries(recordOf(file.hooks)).filter(([name]) => EVENT.test(name))) {
+    if (!Array.isArray(groups)) return at(`${event} is not a list`, 'hooks', event)
+    const index = groups.findIndex((group) => !isValidGroup(group))
+    if (index >= 0)
+      return at(`a ${event} entry has an invalid type, command, matcher or timeout`, 'hooks', event, index)
+  }
+  const repeated = repeatedKey(text)
+  return repeated && { why: `it has "${repeated.key}" twice`, line: repeated.line }
 }
 
-export function obstacles(layout: Layout): Obstacle[] {
-  const { project } = layout
-  const found: Obstacle[] = []
-  const voided = voiding(layout)
-  if (voided) {
-    found.push({
-      part: 'hooks',
-      file: HOOKS,
-      line: voided.line,
-      ...missing(`Codex discards all of ${HOOKS}: ${voided.why}.`, `Fix line ${voided.line}.`),
-    })
+function configObstacles(project: ProjectFiles): Obstacle[] {
+  const config = project.data(CONFIG)
+  if (!config && project.text(CONFIG)) {
+    const lack = missing(`Codex does not start, because ${CONFIG} is not valid TOML.`, 'Fix that file.')
+    return PARTS.map((part) => ({ part, file: CONFIG, ...lack }))
   }
-  const features = recordOf(project.data(CONFIG)?.features)
-  const inConfig = (key: string): Pick<Obstacle, 'file' | 'line'> => ({
+  const features = recordOf(config?.features)
+  const found: Obstacle[] = []
+  const place = (key: string): Pick<Obstacle, 'file' | 'line'> => ({
     file: CONFIG,
     line: project.lineOf(CONFIG, ['features', key]),
   })
-  for (const key of ['hooks', 'codex_hooks']) {
-    if (features[key] === false)
-      found.push({
-        part: 'hooks',
-        ...inConfig(key),
-        ...missing(`${CONFIG} sets features.${key} = false.`, 'Remove that line.'),
-      })
+  // The flag's old name counts only without the new one.
+  const flag = 'hooks' in features ? 'hooks' : 'codex_hooks'
+  if (features[flag] === false) {
+    const lack = missing(`${CONFIG} sets features.${flag} = false.`, 'Remove that line.')
+    found.push({ part: 'hooks', ...place(flag), ...lack })
   }
   if (features.omit_skill_descriptions === true) {
     const lack = degraded(`${CONFIG} sets omit_skill_descriptions, so the model sees only names.`, 'Set it to false.')
-    found.push({ part: 'skills', ...inConfig('omit_skill_descriptions'), ...lack })
+    found.push({ part: 'skills', ...place('omit_skill_descriptions'), ...lack })
   }
-  if (project.text('AGENTS.override.md')?.trim()) {
-    const lack = missing(
-      'Codex reads AGENTS.override.md in place of AGENTS.md.',
-      'Move its text into AGENTS.md and remove it.',
-    )
-    found.push({ part: 'rules', file: 'AGENTS.override.md', ...lack })
+  return found
+}
+
+function ruleObstacles(project: ProjectFiles): Obstacle[] {
+  // An empty one hides AGENTS.md too.
+  if (project.text('AGENTS.override.md') !== undefined && !project.same('AGENTS.override.md', 'AGENTS.md')) {
+    const remedy = 'Move its text into AGENTS.md and remove it.'
+    const lack = missing('Codex reads AGENTS.override.md in place of AGENTS.md.', remedy)
+    return [{ part: 'rules', file: 'AGENTS.override.md', ...lack }]
   }
   const rules = Buffer.from(project.text('AGENTS.md') ?? '')
   const limit = ruleLimit(project)
-  if (rules.lastIndexOf('<!-- kit:end') > limit) {
-    const lack = rules.indexOf('<!-- kit:begin') > limit ? missing : degraded
-    const remedy = `Shorten it, or raise project_doc_max_bytes in ${CONFIG}.`
-    found.push({
-      part: 'rules',
-      file: 'AGENTS.md',
-      ...lack(`Codex stops reading AGENTS.md at ${limit} bytes.`, remedy),
-    })
-  }
-  return found
+  if (!(rules.lastIndexOf('<!-- kit:end') > limit)) return []
+  const lack = rules.indexOf('<!-- kit:begin') > limit ? missing : degraded
+  const remedy = `Shorten it, or raise project_doc_max_bytes in ${CONFIG}.`
+  return [{ part: 'rules', file: 'AGENTS.md', ...lack(`Codex stops reading AGENTS.md at ${limit} bytes.`, remedy) }]
+}
+
+export function obstacles({ project }: Layout): Obstacle[] {
+  const found = [...configObstacles(project), ...ruleObstacles(project)]
+  const voided = voiding(project)
+  if (!voided) return found
+  const lack = missing(`Codex discards all of ${HOOKS}: ${voided.why}.`, `Fix line ${voided.line}.`)
+  return [{ part: 'hooks', file: HOOKS, line: voided.line, ...lack }, ...found]
 }

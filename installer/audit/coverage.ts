@@ -1,14 +1,16 @@
 // What each agent gets of each item of a kit, going by the lock and by the files as they are.
 import type { Lack, Obstacle, ProjectFiles } from '../../adapters/adapter.ts'
 import { type Target, targetsOf } from '../../adapters/index.ts'
-import { RUNTIME } from '../../adapters/shared/hook-command.ts'
-import { recordOf } from '../../adapters/shared/payload.ts'
-import { degraded, missing } from '../../adapters/shared/placing.ts'
-import { handlerLack, leftOut, toolKindsOf, worst } from '../../adapters/support.ts'
+import { handlerLack, leftOut, worst } from '../../adapters/support.ts'
+import type { EventName } from '../../kit/event.ts'
 import { type Hook, type Item, PARTS, type Part, reaches } from '../../kit/model.ts'
 import type { Lock } from '../lock.ts'
-import type { Difference, Wanted } from '../plan/types.ts'
-import { sameValue } from '../plan/values.ts'
+import type { Damage } from './damage.ts'
+import type { Listener } from './edited-hook.ts'
+import { helpingEvents, itemLack, registrationLacks, runtimeLacks, softened } from './effects.ts'
+import { grouped } from './grouped.ts'
+
+export { type Damage, damageOf } from './damage.ts'
 
 export type Status = 'full' | Lack['status']
 
@@ -25,96 +27,9 @@ export interface Cell {
   required: boolean
   /** It is a gap, and `accept` lists it. */
   accepted: boolean
-}
-
-/** Something wrong with the file that holds an entry. */
-export interface Damage {
-  entry: Wanted
-  file: string
-  /** Completes "<file> …". */
-  what: string
-  remedy: string
-  /** For a hook registration that was edited: what it has become. */
-  found?: unknown
-  /** It is still there, and may work. */
-  altered?: boolean
-}
-
-export function damageOf({ state, entry, file, found }: Difference): Damage[] {
-  if (state === 'unwanted') return []
-  const key = 'at' in entry ? `kit's ${entry.at.join('.')}` : entry.kind === 'block' ? 'the kit block' : undefined
-  if (state === 'absent')
-    return [{ entry, file, what: key ? `lacks ${key}` : 'is missing', remedy: 'Run `kit install`.' }]
-  return [
-    {
-      entry,
-      file,
-      what: key ? `has ${key} altered` : 'was altered',
-      remedy: 'Run `kit install --force`.',
-      found,
-      altered: true,
-    },
-  ]
-}
-
-/** The tool kinds of a handler that an edited registration no longer reports. Undefined if more than the matcher changed. */
-function unmatchedKinds({ entry, found }: Damage, hook: Hook, { adapter }: Target): string[] | undefined {
-  const { matcher, ...rest } = recordOf(found)
-  if (entry.kind !== 'item' || !sameValue(rest, { ...recordOf(entry.value), matcher: undefined })) return undefined
-  // The matcher comes from the repository, so it is compared as a list of names and never run as a pattern.
-  const names = `${matcher ?? ''}`.replace(/^\^?\(?|\)?\$?$/g, '').split(/[|,]/)
-  if (names.some((name) => ['', '*', '.*'].includes(name))) return []
-  return toolKindsOf(hook).filter((kind) => adapter.tools[kind]?.names.some((name) => !names.includes(name)))
-}
-
-function handlerDamage(damage: Damage, hook: Hook, target: Target): Lack[] {
-  const { entry, file, what, remedy } = damage
-  const reason = `${file} ${what}.`
-  if (entry.path === RUNTIME) {
-    const [, folder, name] = /^\/(handlers|programs|agents)\/([^/.]+)/.exec(file.slice(RUNTIME.length)) ?? []
-    const needed = folder
-      ? name === (folder === 'agents' ? target.adapter.id : hook.name)
-      : !file.endsWith('LICENSE') && (hook.run || !file.endsWith('bridge.cjs'))
-    return needed ? [missing(reason, remedy)] : []
-  }
-  const lost = hook.on.filter((event) => entry.items.includes(`events/${event}`))
-  if (lost.length === 0) return []
-  const secondary =
-    'at' in entry &&
-    entry.kind === 'item' &&
-    lost.every((event) => entry.at.at(-1) !== target.adapter.events[event]?.native)
-  const essential = lost[0] === hook.on[0] && !secondary
-  const kinds = damage.altered ? unmatchedKinds(damage, hook, target) : undefined
-  if (!kinds) return [(essential ? missing : degraded)(reason, remedy)]
-  if (kinds.length === 0) return []
-  const matched = `${recordOf(damage.found).matcher}`
-  const seesSome = toolKindsOf(hook).some((kind) =>
-    target.adapter.tools[kind]?.names.some((name) => matched.includes(name)),
-  )
-  return [
-    (essential && !seesSome ? missing : degraded)(
-      `The matcher in ${file} was narrowed, and misses ${kinds.join(' and ')} tools.`,
-      remedy,
-    ),
-  ]
-}
-
-function itemDamage(
-  { entry, file, what, remedy, altered }: Damage,
-  part: Part,
-  item: Item,
-  everyAgent: boolean,
-): Lack[] {
-  const reason = `${file} ${what}.`
-  // A rule that is not for every agent travels through the run time.
-  if (part === 'rules' && !everyAgent)
-    return entry.items.some((one) => one === 'runtime' || one === 'events/SessionStart')
-      ? [missing(reason, remedy)]
-      : []
-  const whole = entry.items.includes(`${part}/${item.name}`) || (part === 'rules' && entry.items.includes(part))
-  if (!whole) return entry.items.includes(part) ? [degraded(reason, remedy)] : []
-  const partial = altered || entry.kind === 'item' || (entry.kind === 'folder' && !file.endsWith('/SKILL.md'))
-  return [(partial ? degraded : missing)(reason, remedy)]
+  /** Where the cause of a gap is, if a file has it. */
+  file?: string
+  line?: number
 }
 
 export interface Coverage {
@@ -122,62 +37,138 @@ export interface Coverage {
   obstacles: (Obstacle & { agent: string })[]
 }
 
-export function coverage({ resolved, entries }: Lock, project: ProjectFiles, damages: Damage[]): Coverage {
+type Cause = Lack & Pick<Cell, 'file' | 'line'>
+
+const causedBy = ({ file, place }: Damage, lacks: Lack[]): Cause[] => lacks.map((lack) => ({ ...lack, file, ...place }))
+
+/** All that stands between the kit and one agent. */
+class Reach {
+  readonly target: Target
+  readonly obstacles: Obstacle[]
+  private readonly lock: Lock
+  private readonly project: ProjectFiles
+  private readonly served: string[]
+  /** Both by item: `skills/x`, `events/Stop`, `rules`, `runtime`… */
+  private readonly gaps: Map<string, Lack[]>
+  private readonly damages: Map<string, Damage[]>
+  private readonly damaged: Set<string>
+
+  constructor(target: Target, served: string[], lock: Lock, project: ProjectFiles, damages: Damage[]) {
+    const { id, obstacles } = target.adapter
+    this.target = target
+    this.lock = lock
+    this.project = project
+    this.served = served
+    this.obstacles = obstacles({ project, version: target.version, served })
+    this.gaps = grouped(lock.resolved.gaps, ({ item, agent }) => (agent === id ? item : []))
+    this.damages = grouped(damages, ({ entry }) => (entry.agents.includes(id) ? entry.items : []))
+    this.damaged = new Set(damages.map(({ entry }) => entry.path))
+  }
+
+  causes(part: Part, item: Item): Cause[] {
+    const { id } = this.target.adapter
+    if (!reaches(item, id)) return [leftOut(id)]
+    const key = `${part}/${item.name}`
+    const unplaced = this.gaps.get(key) ?? []
+    if (part === 'hooks') return [...this.ofHandler(item as Hook), ...unplaced]
+    if (part === 'rules') return [...this.ofRule(item), ...unplaced]
+    const settings = this.ofEntries(part).map(softened)
+    const own = this.ofEntries(key)
+    const spared = part === 'skills' && own.length > 0 && this.hasSecondCopy(key)
+    return [...unplaced, ...this.blocking(part), ...(spared ? [] : own), ...settings]
+  }
+
+  private blocking(part: Part): Cause[] {
+    return this.obstacles.filter((obstacle) => obstacle.part === part)
+  }
+
+  private ofEntries(key: string): Cause[] {
+    return this.damages.get(key)?.flatMap((damage) => causedBy(damage, [itemLack(damage)])) ?? []
+  }
+
+  /** Whether the skill is gone from this agent's folder, and whole in another that it reads. */
+  private hasSecondCopy(key: string): boolean {
+    const gone = this.damages.get(key)?.some((damage) => itemLack(damage).status === 'missing')
+    const name = key.slice('skills/'.length)
+    const copies = this.target.adapter.skills.reads.map((folder) => `${folder}/${name}`)
+    return (
+      !!gone && copies.some((path) => !this.damaged.has(path) && this.lock.entries.some((one) => one.path === path))
+    )
+  }
+
+  private ofRuntime(hook?: Hook): Cause[] {
+    const damages = this.damages.get('runtime') ?? []
+    return [
+      ...this.blocking('hooks'),
+      ...damages.flatMap((damage) => causedBy(damage, runtimeLacks(damage, this.target, this.project, hook))),
+    ]
+  }
+
+  private ofEvent(event: EventName, hook: Hook): Cause[] {
+    const { target, lock } = this
+    const damaged = (this.damages.get(`events/${event}`) ?? []).flatMap((damage) => {
+      const hooks = lock.resolved.hooks.filter((one) => reaches(one, target.adapter.id))
+      const listener: Listener = { hook, target, hooks }
+      return causedBy(damage, registrationLacks(damage, event, listener, lock.entries))
+    })
+    return [...(this.gaps.get(`events/${event}`) ?? []), ...damaged]
+  }
+
+  private ofHandler(hook: Hook): Cause[] {
+    const own = hook.on.flatMap((event, index) => this.ofEvent(event, hook).map((one) => (index ? softened(one) : one)))
+    const inherent = handlerLack(hook, this.target)
+    if (inherent?.status === 'missing') return [inherent]
+    const helping = (this.damages.size + this.gaps.size > 0 ? helpingEvents(hook, this.target) : []).flatMap(
+      ([event, loss]) =>
+        this.ofEvent(event, hook).flatMap((cause) =>
+          cause.status === 'missing' ? softened({ ...cause, reason: `${cause.reason} ${loss}` }) : [],
+        ),
+    )
+    return [...(inherent ? [inherent] : []), ...this.ofRuntime(hook), ...own, ...helping]
+  }
+
+  private ofRule(rule: Item & { paths?: string[] }): Cause[] {
+    const key = `rules/${rule.name}`
+    // A rule that is not for every agent travels through the run time.
+    if (!this.served.every((id) => reaches(rule, id))) {
+      const event = this.target.adapter.events.SessionStart?.context ? 'SessionStart' : 'UserPromptSubmit'
+      const carrier: Hook = { ...rule, paths: undefined, on: [event] }
+      return [
+        ...this.ofRuntime(),
+        ...this.ofEvent(event, carrier),
+        ...this.ofEvent('SubagentStart', carrier).map(softened),
+      ]
+    }
+    const hasOwnFile = rule.paths && (this.gaps.has(key) || this.lock.entries.some(({ items }) => items.includes(key)))
+    if (hasOwnFile) return this.ofEntries(key)
+    return [...(this.gaps.get('rules') ?? []), ...this.blocking('rules'), ...this.ofEntries('rules')]
+  }
+}
+
+export function coverage(lock: Lock, project: ProjectFiles, damages: Damage[]): Coverage {
+  const { resolved } = lock
   const targets = targetsOf(resolved.agents)
   const served = targets.map(({ adapter }) => adapter.id)
-  const obstacles = targets.flatMap(({ adapter, version }) =>
-    adapter.obstacles({ project, version, served }).map((one) => ({ ...one, agent: adapter.id })),
-  )
-  const index = <T>(values: T[], keys: (value: T) => string[]): Map<string, T[]> => {
-    const map = new Map<string, T[]>()
-    for (const value of values) for (const key of keys(value)) map.set(key, [...(map.get(key) ?? []), value])
-    return map
-  }
-  const gaps = index(resolved.gaps, ({ item, agent }) => [`${item}@${agent}`])
-  const skillDamages = index(damages, ({ entry }) => entry.items.filter((item) => item.startsWith('skills/')))
-  const otherDamages = damages.filter(({ entry }) => !entry.items[0]?.startsWith('skills/'))
-  const ownFiles = new Set(entries.flatMap(({ items }) => items.filter((item) => item.startsWith('rules/'))))
+  const agents = targets.map((target) => new Reach(target, served, lock, project, damages))
+  const accept = new Set(resolved.accept)
 
-  function lackOf(part: Part, item: Item, target: Target): Lack | undefined {
-    const agent = target.adapter.id
-    const key = `${part}/${item.name}`
-    if (!reaches(item, agent)) return leftOut(agent)
-    const hook = part === 'hooks' ? (item as Hook) : undefined
-    const everyAgent = served.every((id) => reaches(item, id))
-    const scoped = part === 'rules' && ownFiles.has(key)
-    const blocked = part === 'rules' && !everyAgent ? 'hooks' : part
-    const relevant = [...otherDamages, ...(skillDamages.get(key) ?? [])].filter(
-      ({ entry }) => entry.agents.includes(agent) && !(scoped && entry.items.includes('rules')),
-    )
-    const unplaced = hook?.on.flatMap((event, position) =>
-      (gaps.get(`events/${event}@${agent}`) ?? []).map(
-        (gap): Lack => (position === 0 ? gap : { ...gap, status: 'degraded' }),
-      ),
-    )
-    return worst([
-      ...[(hook && handlerLack(hook, target)) || []].flat(),
-      ...(unplaced ?? []),
-      ...(gaps.get(`${key}@${agent}`) ?? []),
-      ...((part === 'rules' && gaps.get(`rules@${agent}`)) || []),
-      ...obstacles.filter((one) => one.agent === agent && one.part === blocked && !scoped),
-      ...relevant.flatMap((damage) =>
-        hook ? handlerDamage(damage, hook, target) : itemDamage(damage, part, item, everyAgent),
-      ),
-    ])
+  function cellOf(part: Part, item: Item, reach: Reach): Cell {
+    const { name, from: kit } = item
+    const agent = reach.target.adapter.id
+    const required = item.required !== undefined
+    const cell: Cell = { part, name, agent, status: 'full', reason: '', remedy: '', kit, required, accepted: false }
+    const causes = reach.causes(part, item)
+    const lack = causes.length > 0 && worst(causes)
+    if (!lack) return cell
+    const { file, line } = causes.find((cause) => cause.status === lack.status && cause.file) ?? {}
+    const accepted = accept.has(`${part}/${name}`) || accept.has(`${part}/${name}@${agent}`)
+    return { ...cell, ...lack, accepted, file, line }
   }
 
-  const cells = PARTS.flatMap((part) =>
-    resolved[part].flatMap((item) =>
-      targets.map((target): Cell => {
-        const { name, from, required } = item
-        const agent = target.adapter.id
-        const { status = 'full', reason = '', remedy = '' } = lackOf(part, item, target) ?? {}
-        const accepted =
-          status !== 'full' &&
-          [`${part}/${name}`, `${part}/${name}@${agent}`].some((key) => resolved.accept.includes(key))
-        return { part, name, agent, status, reason, remedy, kit: from, required: required !== undefined, accepted }
-      }),
+  return {
+    cells: PARTS.flatMap((part) => resolved[part].flatMap((item) => agents.map((reach) => cellOf(part, item, reach)))),
+    obstacles: agents.flatMap(({ obstacles, target }) =>
+      obstacles.map((one) => ({ ...one, agent: target.adapter.id })),
     ),
-  )
-  return { cells, obstacles }
+  }
 }

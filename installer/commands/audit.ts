@@ -1,18 +1,42 @@
-import { coverage, damageOf } from '../audit/coverage.ts'
-import { Disk } from '../disk.ts'
-import { requireLock } from '../lock.ts'
-import { printJson } from '../output/terminal.ts'
-import { plan } from '../plan/index.ts'
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { Refusal } from '../../kit/errors.ts'
+import type { Report } from '../audit/formats/digest.ts'
+import { auditJson } from '../audit/formats/json.ts'
+import { groupsOf } from '../audit/grouped.ts'
+import { auditProject } from '../audit/project.ts'
+import { fails } from '../audit/verdict.ts'
+import { print, printJson } from '../output/terminal.ts'
 import { findProject } from '../project.ts'
-import { projectFiles } from '../project-files.ts'
 
-export async function run(_: string[], options: { C?: string }): Promise<number> {
-  const disk = new Disk(findProject(options.C))
-  const lock = requireLock(disk)
-  const { cells } = coverage(lock, projectFiles(disk), plan(disk, lock.entries, lock).differences.flatMap(damageOf))
-  const handlers = cells
-    .filter(({ part }) => part === 'hooks')
-    .map(({ name, part: _part, ...cell }) => ({ handler: name, ...cell }))
-  printJson({ projects: [{ dir: disk.root, handlers, items: cells.filter(({ part }) => part !== 'hooks') }] })
-  return 0
+interface Options {
+  C?: string
+  strict?: boolean
+  json?: boolean
+  format?: keyof typeof FORMATS
+}
+
+const FORMATS = {
+  text: () => import('../audit/formats/text.ts'),
+  markdown: () => import('../audit/formats/markdown.ts'),
+  github: () => import('../audit/formats/github.ts'),
+  html: () => import('../audit/formats/html.ts'),
+}
+
+/** Folders that are named start from `-C`. Among several, one that is wrong gets its row like any other. */
+function foldersOf(dirs: string[], given: string | undefined): string[] {
+  if (dirs.length === 0) return [findProject(given)]
+  const base = given === undefined ? '.' : findProject(given)
+  const folders = dirs.map((dir) => resolve(base, dir))
+  if (dirs.length > 1 || statSync(`${folders[0]}`, { throwIfNoEntry: false })?.isDirectory()) return folders
+  throw new Refusal({ file: dirs[0], message: 'there is no such folder.', next: 'Name the folder of a project.' })
+}
+
+export async function run(dirs: string[], { C, strict = false, json, format }: Options): Promise<number> {
+  if (json && format) throw new Refusal({ message: '--json and --format are both given.', next: 'Keep one of them.' })
+  const audits = groupsOf(foldersOf(dirs, C).map(auditProject), ({ dir }) => dir).map(([audit]) => audit)
+  const report: Report = { audits, strict, fleet: dirs.length > 1 }
+  if (json) printJson(auditJson(audits, strict))
+  else print((await FORMATS[format ?? 'text']()).render(report))
+  return audits.some((audit) => fails(audit, strict)) ? 1 : 0
 }

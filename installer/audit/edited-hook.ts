@@ -1,0 +1,102 @@
+// What a hand edit of one of our hook registrations means for a handler.
+import type { Lack } from '../../adapters/adapter.ts'
+import type { Target } from '../../adapters/index.ts'
+import { isOurCommand } from '../../adapters/shared/hook-command.ts'
+import { recordOf } from '../../adapters/shared/payload.ts'
+import { degraded, missing } from '../../adapters/shared/placing.ts'
+import { toolKindsOf } from '../../adapters/support.ts'
+import { type EventName, TOOL_EVENTS } from '../../kit/event.ts'
+import { DEFAULT_TIMEOUT, type Hook } from '../../kit/model.ts'
+import { sameValue } from '../plan/values.ts'
+import type { Damage } from './damage.ts'
+
+export interface Listener {
+  hook: Hook
+  target: Target
+  /** All the handlers that this agent gets. */
+  hooks: Hook[]
+}
+
+const LABELS = ['name', 'description', 'comment', 'statusMessage', 'padding']
+
+/** The keys of a group and of its one hook, side by side. */
+function flattened(value: unknown): Record<string, unknown> {
+  const { hooks, ...group } = recordOf(value)
+  return { ...group, ...recordOf(Array.isArray(hooks) ? hooks[0] : undefined) }
+}
+
+/** A matcher comes from the repository and may take for ever as a pattern, so it is only taken apart. */
+function alternatives(matcher: unknown): string[] | undefined {
+  if (matcher === undefined || matcher === '' || matcher === '*') return ['.*']
+  if (typeof matcher !== 'string') return undefined
+  const names = matcher.replace(/^\^?(\((\?:)?)?|\)?\$?$/g, '').split(/[|,]/)
+  return names.every((name) => /^[\w -]*$/.test(name.replaceAll('.*', '')))
+    ? names.map((name) => name.trim())
+    : undefined
+}
+
+/** `pattern` is plain text but for `.*`. */
+function covers(pattern: string, name: string): boolean {
+  const [first = '', ...rest] = pattern.split('.*')
+  const last = rest.pop()
+  if (last === undefined || !name.startsWith(first)) return pattern === name
+  let from = first.length
+  for (const piece of rest) {
+    from = name.indexOf(piece, from)
+    if (from < 0) return false
+    from += piece.length
+  }
+  return name.slice(from).endsWith(last)
+}
+
+function matcherLack(ours: unknown, now: unknown, event: EventName, damage: Damage, listener: Listener): Lack[] {
+  const { file, remedy } = damage
+  const { hook, target } = listener
+  const kept = alternatives(now)
+  if (kept?.includes('.*')) return []
+  if (!kept || !TOOL_EVENTS.includes(event))
+    return [degraded(`The matcher of kit's ${event} hook in ${file} was changed, and may keep it from firing.`, remedy)]
+  const before = alternatives(ours) ?? ['.*']
+  const namesOf = (kind: keyof Target['adapter']['tools']): string[] =>
+    (target.adapter.tools[kind]?.names ?? []).filter((name) => before.some((pattern) => covers(pattern, name)))
+  const kinds = toolKindsOf(hook)
+  const lost = kinds.filter((kind) => namesOf(kind).some((name) => !kept.some((pattern) => covers(pattern, name))))
+  if (lost.length === 0) return []
+  const seesSome = kinds
+    .flatMap(namesOf)
+    .some((name) => kept.some((pattern) => covers(pattern, name) || covers(name, pattern)))
+  const reason = `The ${event} matcher in ${file} was narrowed, and misses ${seesSome ? 'some ' : ''}${lost.join(' and ')} tools.`
+  return [(seesSome ? degraded : missing)(reason, remedy)]
+}
+
+/** The dispatcher goes by the timeout that we wrote. An agent that gives up sooner goes on without an answer. */
+function timeoutLack(ours: unknown, now: unknown, event: EventName, damage: Damage, listener: Listener): Lack[] {
+  const { adapter } = listener.target
+  const subject = `The timeout of kit's ${event} hook in ${damage.file}`
+  if (now !== undefined && !(typeof now === 'number' && now > 0))
+    return [missing(`${subject} leaves it no time.`, damage.remedy)]
+  const needed = listener.hooks
+    .filter(({ on }) => on.includes(event))
+    .reduce((sum, { timeout = DEFAULT_TIMEOUT }) => sum + timeout, 0)
+  const limit = adapter.fixedTimeout && adapter.events[event]?.limit
+  const enough = Number(ours) * (limit ? Math.min(1, needed / limit) : 1)
+  if (now !== undefined && now >= enough) return []
+  const change = now === undefined ? 'was removed' : `was cut from ${ours} to ${now}`
+  return [degraded(`${subject} ${change}, so ${adapter.name} may go on without a slow answer.`, damage.remedy)]
+}
+
+/** `missing` here speaks of this one event. */
+export function editedHookLacks(damage: Damage, event: EventName, listener: Listener): Lack[] {
+  const { entry, file, reason, remedy, found } = damage
+  const [ours, now] = [flattened('value' in entry && entry.value), flattened(found)]
+  if (!Object.values(ours).some(isOurCommand)) return [missing(reason, remedy)]
+  const changed = Object.keys({ ...ours, ...now }).filter(
+    (key) => !LABELS.includes(key) && !sameValue(ours[key], now[key]),
+  )
+  return changed.flatMap((key) => {
+    if (key === 'matcher') return matcherLack(ours[key], now[key], event, damage, listener)
+    if (key.startsWith('timeout')) return timeoutLack(ours[key], now[key], event, damage, listener)
+    const stops = ['type', 'args', 'enabled', 'disabled'].includes(key) || isOurCommand(ours[key])
+    return (stops ? missing : degraded)(`"${key}" was changed in kit's ${event} hook in ${file}.`, remedy)
+  })
+}

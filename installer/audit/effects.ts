@@ -1,0 +1,76 @@
+// What one damaged entry takes away from one item.
+import type { Lack, ProjectFiles } from '../../adapters/adapter.ts'
+import type { Target } from '../../adapters/index.ts'
+import { RUNTIME } from '../../adapters/shared/hook-command.ts'
+import { degraded, missing } from '../../adapters/shared/placing.ts'
+import { isAdvised } from '../../adapters/support.ts'
+import type { EventName } from '../../kit/event.ts'
+import type { Hook } from '../../kit/model.ts'
+import type { Wanted } from '../plan/types.ts'
+import type { Damage } from './damage.ts'
+import { editedHookLacks, type Listener } from './edited-hook.ts'
+
+export const softened = (lack: Lack): Lack => ({ ...lack, status: 'degraded' })
+
+const lackOf = ({ state, reason, remedy }: Damage, fatal: boolean): Lack =>
+  (fatal && state !== 'ignored' ? missing : degraded)(reason, remedy)
+
+/** Whether this file of the run time is loaded for the agent, and for the handler if there is one. */
+function isLoaded(file: string, { adapter }: Target, project: ProjectFiles, hook?: Hook): boolean {
+  const name = file.slice(RUNTIME.length + 1)
+  const handler = `handlers/${hook?.name}.cjs`
+  const mentions = (word: string): boolean => !!hook && !!project.text(`${RUNTIME}/${handler}`)?.includes(word)
+  if (name.startsWith('agents/')) return name === `agents/${adapter.id}.cjs`
+  if (name.startsWith('handlers/')) return name === handler
+  if (name.startsWith('programs/')) return name.startsWith(`programs/${hook?.name}/`)
+  if (name === 'bridge.cjs') return hook?.run !== undefined
+  if (name === 'api.cjs') return mentions('behavior-kit')
+  if (name === 'shell.cjs') return mentions('readShell')
+  return name !== 'LICENSE'
+}
+
+/** Altered code counts as missing: nothing can be said of what it does. */
+export function runtimeLacks(damage: Damage, target: Target, project: ProjectFiles, hook?: Hook): Lack[] {
+  const hit = damage.entry.path !== RUNTIME || isLoaded(damage.file, target, project, hook)
+  return hit ? [lackOf(damage, true)] : []
+}
+
+/** The events that the dispatcher needs on a handler's behalf, and what the handler loses without each. */
+export function helpingEvents(hook: Hook, target: Target): [event: EventName, loss: string][] {
+  const { on, blocks, run } = hook
+  const advised = isAdvised(hook, target)
+  const stops = (blocks ?? run !== undefined) && on.some((event) => event === 'Stop' || event === 'SubagentStop')
+  const late = on.includes('PreToolUse') && !target.adapter.events.PreToolUse?.context && (advised || !blocks)
+  const all: [EventName, string, boolean][] = [
+    ['UserPromptSubmit', 'Its description no longer reaches the model.', advised],
+    ['UserPromptSubmit', 'It can send the agent back to work only once in a conversation.', stops],
+    [
+      'Stop',
+      "It no longer learns the agent's last message, or which prompts nobody typed.",
+      on.includes('UserPromptSubmit'),
+    ],
+    ['PostToolUse', 'What it tells the model waits for the next prompt.', late],
+  ]
+  return all.flatMap(([event, loss, needed]) => (needed && !on.includes(event) ? [[event, loss]] : []))
+}
+
+/** An agent may report one event under several names, such as a second one for calls that failed. */
+function isSecondary(entry: Wanted, event: EventName, { adapter }: Target, entries: Wanted[]): boolean {
+  const isMain = (one: Wanted): boolean =>
+    one.kind === 'item' && one.agents.includes(adapter.id) && one.at.at(-1) === adapter.events[event]?.native
+  return entry.kind === 'item' && !isMain(entry) && entries.some(isMain)
+}
+
+/** For a damaged entry that registers `event`. `missing` here speaks of this one event. */
+export function registrationLacks(damage: Damage, event: EventName, listener: Listener, entries: Wanted[]): Lack[] {
+  const edited = damage.state === 'altered' && 'at' in damage.entry
+  const lacks = edited ? editedHookLacks(damage, event, listener) : [lackOf(damage, true)]
+  return isSecondary(damage.entry, event, listener.target, entries) ? lacks.map(softened) : lacks
+}
+
+/** For a damaged entry that carries a skill, rule, server, subagent or command. */
+export function itemLack(damage: Damage): Lack {
+  const { entry, file, state } = damage
+  const aside = entry.kind === 'item' || (entry.kind === 'folder' && file !== `${entry.path}/SKILL.md`)
+  return lackOf(damage, state === 'lost' && !aside)
+}

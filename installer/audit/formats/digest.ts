@@ -1,0 +1,244 @@
+// An audit in the words and groups that every format shows. Nothing here is escaped yet.
+import { basename, dirname } from 'node:path'
+import type { Problem } from '../../../kit/errors.ts'
+import { PARTS, type Part } from '../../../kit/model.ts'
+import { isInside, relativePath } from '../../../kit/paths.ts'
+import { NOUNS } from '../../output/summary.ts'
+import { count, figure, harmless, someOf } from '../../output/terminal.ts'
+import type { Cell } from '../coverage.ts'
+import { sentence } from '../damage.ts'
+import type { Rollup, Whereabouts } from '../fleet.ts'
+import { groupsOf, unique } from '../grouped.ts'
+import type { Audit, AuditedAgent, OptOut } from '../project.ts'
+import { cellFails, fails, isGap, isOpenGap, lockFails } from '../verdict.ts'
+
+export interface Report {
+  audits: Audit[]
+  strict: boolean
+  /** More than one folder was named. */
+  fleet: boolean
+}
+
+/** Text from a repository, on one line and without the characters that carry styles to the terminal. */
+export const oneLine = (text: string): string => harmless(text.replace(/[\t\n\r\u2028\u2029\ufdd0-\ufdef]+/g, ' '))
+
+export const partTitle = (part: Part): string => `${NOUNS[part].replace(/^./, (first) => first.toUpperCase())}s`
+
+export interface Row {
+  label: string
+  /** One for each agent. */
+  cells: Cell[]
+}
+
+export interface Section {
+  part: Part
+  kit: string
+  rows: Row[]
+}
+
+/** With `fold`, more than three items that fare alike share a row. Handlers always have their own. */
+export function matrix({ cells, agents }: Audit, fold: boolean): Section[] {
+  const rows: [Cell, ...Cell[]][] = []
+  for (let at = 0; at < cells.length; at += agents.length) rows.push(cells.slice(at, at + agents.length) as [Cell])
+  return groupsOf(rows, ([{ part, kit }]) => `${part}/${kit}`).map((section) => {
+    const { part, kit } = section[0][0]
+    const named = (row: [Cell, ...Cell[]]): Row => ({ label: row[0].name, cells: row })
+    if (!fold || part === 'hooks') return { part, kit, rows: section.map(named) }
+    const alike = groupsOf(section, (row) => row.map((cell) => [cell.status, cell.accepted, cell.required]).join())
+    const folded = (group: (typeof alike)[number]): Row[] =>
+      group.length > 3 ? [{ label: count(group.length, NOUNS[part]), cells: group[0] }] : group.map(named)
+    return { part, kit, rows: alike.flatMap(folded) }
+  })
+}
+
+export interface GapGroup extends Pick<Cell, 'status' | 'reason' | 'remedy' | 'accepted' | 'file' | 'line'> {
+  /** Such as "format, recap" or "skills/review". */
+  subject: string
+  agents: string[]
+  cells: Cell[]
+}
+
+function subjectOf(cells: Cell[], most: number): string {
+  const parts = PARTS.flatMap((part) => {
+    const names = unique(cells.filter((cell) => cell.part === part).map(({ name }) => name))
+    if (names.length === 0) return []
+    return part === 'hooks'
+      ? someOf(names, most)
+      : `${NOUNS[part]}${names.length > 1 ? 's' : ''} ${someOf(names, most)}`
+  })
+  return parts.join('; ')
+}
+
+/** Gaps with one cause, the open ones first. `most` caps the names in each. */
+export function gapGroups({ cells, agents: all }: Audit, most: number): GapGroup[] {
+  const keyOf = ({ part, name, agent }: Cell): string => `${part}/${name}@${agent}`
+  // A remedy may name the very cell, for `accept`.
+  const remedyParts = (cell: Cell): string[] => cell.remedy.split(keyOf(cell))
+  const names = new Map(all.map(({ id, name }) => [id, `${name} has no `]))
+  const general = ({ agent, reason }: Cell): string => reason.replaceAll(`${names.get(agent)}`, 'The agent has no ')
+  const byCause = groupsOf(cells.filter(isGap), (cell) =>
+    [cell.status, cell.accepted, general(cell), ...remedyParts(cell)].join('\0'),
+  )
+  const groups = byCause.flatMap((gaps) => {
+    const items = groupsOf(gaps, ({ part, name }) => `${part}/${name}`)
+    return groupsOf(items, (item) => item.map(({ agent }) => agent).join()).map((alike): GapGroup => {
+      const [[first], own] = [alike[0], alike.flat()]
+      const { status, accepted, file, line } = first
+      const agents = unique(alike[0].map(({ agent }) => agent))
+      const reason = agents.length > 1 ? general(first) : first.reason
+      const remedy = remedyParts(first).join(someOf(own.map(keyOf), most))
+      return { status, reason, remedy, accepted, file, line, subject: subjectOf(own, most), agents, cells: own }
+    })
+  })
+  const rank = ({ accepted, status, cells: [first] }: GapGroup): number =>
+    (accepted ? 4 : 0) + (status === 'missing' ? 0 : 2) + (first?.file ? 0 : 1)
+  return groups.sort((a, b) => rank(a) - rank(b))
+}
+
+export interface Meter {
+  label: string
+  used: number
+  limit: number
+  /** Such as "2,756 of 8,000 characters". */
+  amount: string
+  /** What happens, if it is over the limit. */
+  excess?: string
+}
+
+export function meters({ budgets, agents }: Audit): Meter[] {
+  if (!budgets) return []
+  const meter = (label: string, used: number, limit: number, unit: string, excess?: string): Meter[] =>
+    used > 0 ? [{ label, used, limit, amount: `${figure(used)} of ${figure(limit)} ${unit}`, excess }] : []
+  const { used, limit, largest } = budgets.skills
+  const over = `Over \`skillBudget\`. The largest: ${largest.map(({ name }) => name).join(', ')}.`
+  return [
+    ...meter('Project skill list', used, limit, 'characters', used > limit ? over : undefined),
+    ...budgets.agents.flatMap((one) => {
+      const label = `${agents.find(({ id }) => id === one.agent)?.name} ${one.name}`
+      return meter(label, one.used, one.limit, one.unit, one.drops && `It will drop ${one.drops}.`)
+    }),
+  ]
+}
+
+export const share = ({ used, limit }: Meter): number => (limit > 0 ? Math.min(1, used / limit) : 1)
+
+export function describeOptOut({ kind, agents }: OptOut): string {
+  const who = agents?.join(', ')
+  if (kind === 'disable') return 'disabled'
+  if (kind === 'agents') return `left out for ${who ?? 'every agent'} by its \`agents\` list`
+  return `${kind === 'warn' ? '`mode: warn`' : 'gaps accepted'}${who ? ` in ${who}` : ''}`
+}
+
+export const placeOf = ({ file, line }: Pick<Problem, 'file' | 'line'>): string =>
+  file ? `${file}${line ? `:${line}` : ''}` : ''
+
+export function describeFlaw(problem: Problem): string {
+  const { file, message, next } = problem
+  const place = file && !message.includes(file) ? `${placeOf(problem)}: ` : ''
+  return `${place}${sentence(message)}${next ? ` ${next}` : ''}`
+}
+
+export const agentTitle = ({ name, version }: AuditedAgent): string => (version ? `${name} ${version}` : name)
+
+export function agentNotes({ verified, notes }: AuditedAgent): string[] {
+  const unverified = 'It is unverified: kit follows its documentation, and no test has run it.'
+  return verified || notes.some((note) => /unverified/i.test(note)) ? notes : [unverified, ...notes]
+}
+
+export const STATES: Record<Audit['state'], string> = {
+  installed: 'installed',
+  'no-kit': 'no kit',
+  'lock-conflict': 'lock conflict',
+  'lock-lost': 'lock lost',
+  broken: 'broken',
+}
+
+export const sourceNames = ({ sources }: Audit): string[] =>
+  sources.flatMap(({ source, pin }) =>
+    source === '.kit' ? [] : pin ? `${source} (${pin.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1')})` : source,
+  )
+
+export function headline(audit: Audit): string {
+  const { state, version, totals, agents } = audit
+  if (state === 'no-kit') return 'This project does not use kit.'
+  if (version === undefined) return 'This project cannot be audited in full.'
+  const from = sourceNames(audit).join(', ')
+  return `${totals}, for ${count(agents.length, 'agent')}. Installed by kit ${version}${from && ` from ${from}`}.`
+}
+
+/** The last line of a report. It holds no text from a repository. */
+export function conclusion({ audits, strict, fleet }: Report): string {
+  const cells = audits.flatMap((audit) => audit.cells.filter(isGap))
+  const open = cells.filter(isOpenGap).length
+  const required = cells.filter((cell) => cellFails(cell, false)).length
+  const failing = audits.filter((audit) => fails(audit, strict)).length
+  const unsound = audits.filter((audit) => lockFails(audit, true)).length
+  if (!fleet && audits[0]?.state === 'no-kit')
+    return '`kit import` makes a kit of what is here, and `kit install` gives it to every agent.'
+  const facts = [
+    ...(fleet || audits[0]?.version ? [open > 0 ? count(open, 'gap') : 'No gaps'] : []),
+    ...(required > 0 ? [`${figure(required)} in required handlers`] : []),
+    ...(cells.length > open ? [`${figure(cells.length - open)} accepted`] : []),
+    ...(unsound > 0 ? [fleet ? `${count(unsound, 'project')} without a sound lock` : 'no sound lock'] : []),
+  ]
+  const summary = facts.join(', ').replace(/^./, (first) => first.toUpperCase())
+  const failed = fleet
+    ? `The audit fails in ${figure(failing)} of ${count(audits.length, 'project')}.`
+    : 'The audit fails.'
+  const passed = open + unsound > 0 ? 'The audit passes, and would fail with `--strict`.' : 'The audit passes.'
+  return `${summary}. ${failing > 0 ? failed : passed}`
+}
+
+/** The folder that holds all the projects, and each one's name from there. */
+export function naming(audits: Audit[]): { base: string; nameOf(dir: string): string } {
+  let base = dirname(audits[0]?.dir ?? '')
+  for (const { dir } of audits) while (!isInside(base, dirname(dir)) && dirname(base) !== base) base = dirname(base)
+  const names = new Map(audits.map(({ dir }) => [dir, relativePath(base, dir) || basename(dir) || dir]))
+  return { base, nameOf: (dir) => names.get(dir) ?? dir }
+}
+
+export const FLEET_COLUMNS = ['Kit', 'Drift', 'Gaps', 'Opt-outs', 'Other hooks']
+
+/** A project's figures under `FLEET_COLUMNS`. */
+export function fleetFigures({ state, version, drift, cells, optOuts, otherHooks }: Audit): string[] {
+  const own = [drift.length, cells.filter(isOpenGap).length, optOuts.length]
+  return [
+    state === 'installed' ? `${version}` : STATES[state],
+    ...own.map((amount) => (version === undefined ? '-' : figure(amount))),
+    figure(otherHooks.length),
+  ]
+}
+
+export interface RollupLine {
+  status: 'missing' | 'degraded'
+  /** Such as "missing for codex". */
+  what: string
+  projects: string[]
+}
+
+export function rollupLines(rollup: Rollup, nameOf: (dir: string) => string): RollupLine[] {
+  const byAgents = (status: RollupLine['status'], places: Whereabouts[]): RollupLine[] =>
+    groupsOf(places, ({ agents }) => agents.join()).map((group) => ({
+      status,
+      what: `${status} for ${group[0].agents.join(', ')}`,
+      projects: group.map(({ dir }) => nameOf(dir)),
+    }))
+  const whole = (what: string, dirs: string[]): RollupLine[] =>
+    dirs.length > 0 ? [{ status: 'missing', what, projects: dirs.map(nameOf) }] : []
+  return [
+    ...whole('disabled', rollup.disabled),
+    ...whole('not in the kit', rollup.absent),
+    ...byAgents('missing', rollup.missing),
+    ...byAgents('degraded', rollup.degraded),
+  ]
+}
+
+/** Each kit and pin in use, with the projects that have it. */
+export function versionsInUse(audits: Audit[], nameOf: (dir: string) => string): { kit: string; projects: string[] }[] {
+  const uses = audits.flatMap((audit) =>
+    sourceNames(audit).map((kit) => ({ kit: kit === 'default' ? `default (${audit.version})` : kit, dir: audit.dir })),
+  )
+  return groupsOf(uses, ({ kit }) => kit)
+    .map((group) => ({ kit: group[0].kit, projects: group.map(({ dir }) => nameOf(dir)) }))
+    .sort((a, b) => (a.kit < b.kit ? -1 : 1))
+}

@@ -1,0 +1,43 @@
+import type { Problem } from '../../../kit/errors.ts'
+import { annotation } from '../../output/github.ts'
+import { MANIFEST } from '../../project.ts'
+import type { Audit } from '../project.ts'
+import { cellFails, lockFails } from '../verdict.ts'
+import { conclusion, describeFlaw, gapGroups, meters, naming, oneLine, type Report } from './digest.ts'
+
+type Finding = [level: Parameters<typeof annotation>[0], problem: Problem]
+
+function findings(audit: Audit, strict: boolean): Finding[] {
+  const gaps = gapGroups(audit, 20).map((gap): Finding => {
+    const { status, subject, agents, reason, remedy, accepted, file = MANIFEST, line, cells } = gap
+    const level = accepted ? 'notice' : cells.some((cell) => cellFails(cell, strict)) ? 'error' : 'warning'
+    const message = `${subject}: ${status} in ${agents.join(', ')}${accepted ? ' (accepted)' : ''}. ${reason}`
+    return [level, { file, line, message, next: accepted ? undefined : remedy }]
+  })
+  return [
+    ...audit.problems.map((problem): Finding => [lockFails(audit, strict) ? 'error' : 'warning', problem]),
+    ...gaps,
+    ...meters(audit).flatMap(({ label, amount, excess }): Finding[] =>
+      excess ? [['warning', { file: MANIFEST, message: `${label}: ${amount}. ${excess}` }]] : [],
+    ),
+    ...audit.drift.map((drift): Finding => ['warning', drift]),
+    ...audit.otherHooks.flatMap(({ event, command, files: [file], lacking }): Finding[] =>
+      lacking.length > 0
+        ? [['notice', { file, message: `This ${event} hook is missing in ${lacking.join(', ')}: ${command}` }]]
+        : [],
+    ),
+  ]
+}
+
+export function render(report: Report): string {
+  const { audits, strict, fleet } = report
+  const { nameOf } = naming(audits)
+  const lines = audits.flatMap((audit) =>
+    findings(audit, strict).map(([level, problem]) => {
+      // An annotation's file is one of the workflow's own repository, which a fleet's are not.
+      const shown = fleet ? { message: `${nameOf(audit.dir)}: ${describeFlaw(problem)}` } : problem
+      return annotation(level, audit.dir, { ...shown, message: oneLine(shown.message) })
+    }),
+  )
+  return [...lines, conclusion(report)].join('\n')
+}

@@ -1,0 +1,120 @@
+// The sections of the HTML report that show one project.
+import type { Cell, Status } from '../coverage.ts'
+import type { Audit } from '../project.ts'
+import { isGap } from '../verdict.ts'
+import {
+  agentNotes,
+  agentTitle,
+  describeFlaw,
+  describeOptOut,
+  gapGroups,
+  type Meter,
+  matrix,
+  meters,
+  partTitle,
+  placeOf,
+  share,
+} from './digest.ts'
+import { type Content, html, prose } from './markup.ts'
+
+/** `words` are further ones that the filter finds it by. A row that is `fine` goes with "Only gaps". */
+export function row(term: Content, detail: Content, fine = false, words = ''): Content {
+  return html`<div data-row="${fine ? 'fine' : 'gap'}" data-words="${words}"><dt>${term}</dt><dd>${detail}</dd></div>\n`
+}
+
+export const section = (title: string, rows: Content[]): Content =>
+  rows.length > 0 && html`<section><h2>${title}</h2><dl class="rows">${rows}</dl></section>\n`
+
+export const tag = (look: Status | 'none' | `${Status} accepted`, text: string): Content =>
+  html`<span class="tag ${look}">${text}</span>`
+
+const lookOf = ({ status, accepted }: Pick<Cell, 'status' | 'accepted'>): Status | `${Status} accepted` =>
+  accepted ? `${status} accepted` : status
+
+function grid(audit: Audit, fold: boolean): Content {
+  const { agents, cells } = audit
+  const box = (cell: Cell): Content =>
+    html`<td class="${lookOf(cell)}"${isGap(cell) && html` title="${cell.reason}"`}>${cell.status}</td>`
+  const bodies = matrix(audit, fold).map(({ part, kit, rows }) => {
+    const lines = rows.map(({ label, cells: own }) => {
+      const gaps = own.filter(isGap)
+      const words = [partTitle(part), kit, ...gaps.flatMap(({ agent, reason }) => [agent, reason])].join(' ')
+      const name = html`<th scope="row">${label} ${own[0]?.required && tag('none', 'required')}</th>`
+      return html`<tr data-row="${gaps.length > 0 ? 'gap' : 'fine'}" data-words="${words}">${name}${own.map(box)}</tr>\n`
+    })
+    const title = html`<th colspan="${agents.length + 1}" scope="rowgroup">${partTitle(part)} <small>from ${kit}</small></th>`
+    return html`<tbody><tr class="part">${title}</tr>${lines}</tbody>`
+  })
+  const heads = agents.map(
+    (agent) => html`<th scope="col">${agentTitle(agent)}${!agent.verified && html`<br><small>unverified</small>`}</th>`,
+  )
+  const legend =
+    cells.some(({ accepted }) => accepted) &&
+    html`<p class="legend"><span>${tag('missing accepted', 'outlined')} listed under <code>accept</code></span></p>`
+  const table = html`<table class="grid agents${agents.length > 4 && ' many'}"><thead><tr><th></th>${heads}</tr></thead>${bodies}</table>`
+  return (
+    bodies.length > 0 &&
+    html`<section><h2>What each agent gets</h2><div class="scroll">${table}</div>${legend}</section>\n`
+  )
+}
+
+function budget(meter: Meter): Content {
+  const { label, amount, excess } = meter
+  const percent = Math.round(share(meter) * 100)
+  const fill = html`<i class="${excess ? 'over' : percent >= 85 && 'near'}" style="width:${percent}%"></i>`
+  const bar = html`<div class="bar" role="meter" aria-label="${label}" aria-valuenow="${percent}">${fill}</div>`
+  const detail = html`<div class="budget">${bar}<span class="soft">${amount}</span>${excess && html`<p>${prose(excess)}</p>`}</div>`
+  return row(label, detail, !excess, 'budget')
+}
+
+/** `brief` is for a project among many: like items share a row, and the agents' notes are left out. */
+export function projectSections(audit: Audit, brief: boolean): Content {
+  const { agents, problems, optOuts, drift, otherHooks } = audit
+  const namesOf = (ids: string[]): string => ids.map((id) => agents.find((one) => one.id === id)?.name ?? id).join(', ')
+  const gaps = gapGroups(audit, 20).map((gap) =>
+    row(
+      tag(lookOf(gap), gap.status),
+      [
+        html`<p><b>${gap.subject}</b> <span class="soft">in ${namesOf(gap.agents)}${gap.accepted && ', accepted'}</span></p>`,
+        html`<p>${prose(gap.reason)}${!gap.accepted && html` <span class="soft">${prose(gap.remedy)}</span>`}</p>`,
+      ],
+      false,
+      gap.agents.join(' '),
+    ),
+  )
+  const others = otherHooks.map(({ event, command, files, agents: having, lacking }) => {
+    const tags = [
+      having.length > 0 && tag('full', `runs in ${having.join(', ')}`),
+      ' ',
+      lacking.length > 0 && tag('missing', `missing in ${lacking.join(', ')}`),
+    ]
+    return row(
+      event,
+      html`<p><code>${command}</code></p><p>${tags} <small>${files.join(', ')}</small></p>`,
+      !lacking[0],
+    )
+  })
+  const notes = agents.flatMap((agent) => {
+    const all = agentNotes(agent).map((note) => html`<p>${prose(note)}</p>`)
+    return all.length > 0 && !brief ? [row(agentTitle(agent), all, true)] : []
+  })
+  return [
+    section(
+      'Problems',
+      problems.map((problem) => row(tag('missing', 'problem'), prose(describeFlaw(problem)))),
+    ),
+    grid(audit, brief),
+    section('Gaps', gaps),
+    section('Budgets', meters(audit).map(budget)),
+    section(
+      'Opt-outs',
+      optOuts.map((one) => row(one.item, prose(describeOptOut(one)))),
+    ),
+    section(
+      'Drift',
+      drift.map((one) => row(html`<code>${placeOf(one)}</code>`, prose(one.message), false, 'drift')),
+    ),
+    section('Hooks that are not from kit', others),
+    section('Notes', notes),
+  ]
+}

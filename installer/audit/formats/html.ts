@@ -1,0 +1,133 @@
+import { basename } from 'node:path'
+import { count, figure } from '../../output/terminal.ts'
+import type { Status } from '../coverage.ts'
+import { type Rollup, rollUp } from '../fleet.ts'
+import type { Audit } from '../project.ts'
+import { fails, isGap, isOpenGap } from '../verdict.ts'
+import {
+  conclusion,
+  describeFlaw,
+  FLEET_COLUMNS,
+  fleetFigures,
+  headline,
+  naming,
+  type Report,
+  rollupLines,
+  versionsInUse,
+} from './digest.ts'
+import { projectSections, row, section, tag } from './html-project.ts'
+import { type Content, html, prose } from './markup.ts'
+import { page } from './page.ts'
+
+const BOXES = {
+  full: ['full', '✓', 'full in every agent'],
+  partial: ['degraded', '~', 'a gap in some agent'],
+  missing: ['missing', '✗', 'missing in every agent'],
+  disabled: ['missing accepted', 'off', 'disabled'],
+  absent: ['none', '·', 'not installed'],
+} as const
+
+function header(report: Report, title: string, lines: Content, tiles: [label: string, amount: number][]): Content {
+  const { audits, strict } = report
+  const look: Status = audits.some((audit) => fails(audit, strict))
+    ? 'missing'
+    : audits.some((audit) => fails(audit, true) || audit.problems.length > 0 || (!report.fleet && !audit.version))
+      ? 'degraded'
+      : 'full'
+  return [
+    html`<h1>${title}</h1>${lines}<p class="verdict ${look}">${prose(conclusion(report))}</p>`,
+    html`<div class="tiles">${tiles.map(([label, amount]) => html`<div><b>${figure(amount)}</b>${label}</div>`)}</div>`,
+  ]
+}
+
+function projectPage(report: Report, audit: Audit): string {
+  const { dir, version, cells, drift, optOuts, otherHooks } = audit
+  const amountOf = (status: Status): [string, number] => [status, cells.filter((cell) => cell.status === status).length]
+  const own: [string, number][] = [
+    ...(['full', 'degraded', 'missing'] as const).map(amountOf),
+    ['drifted', drift.length],
+    ['opt-outs', optOuts.length],
+  ]
+  const lines = html`<p class="soft">${dir}</p><p>${headline(audit)}</p>`
+  const top = header(report, basename(dir), lines, [...(version ? own : []), ['other hooks', otherHooks.length]])
+  return page(basename(dir), top, projectSections(audit, false))
+}
+
+function handlerBox({ dir, cells }: Audit, { handler, disabled }: Rollup): Content {
+  const own = cells.filter(({ part, name }) => part === 'hooks' && name === handler)
+  const gaps = own.filter(isGap)
+  const present = gaps.length === 0 ? 'full' : own.every(({ status }) => status === 'missing') ? 'missing' : 'partial'
+  const [look, sign, meaning] = BOXES[own.length > 0 ? present : disabled.includes(dir) ? 'disabled' : 'absent']
+  const detail = gaps.map(({ status, agent }) => `${status} in ${agent}`).join(', ') || meaning
+  return html`<td class="${look}" title="${handler}: ${detail}">${sign}</td>`
+}
+
+function fleetGrid({ audits, strict }: Report, rollup: Rollup[], nameOf: (dir: string) => string): Content {
+  // One project's own handler would be an empty column for all the rest.
+  const shared = rollup.filter(
+    ({ full, missing, degraded, disabled, absent }) =>
+      absent.length > 0 || new Set([...missing, ...degraded].map(({ dir }) => dir)).size + disabled.length + full > 1,
+  )
+  const rows = audits.map((audit, at) => {
+    const fine = !fails(audit, true) && audit.drift.length + audit.optOuts.length + audit.problems.length === 0
+    const words = [
+      ...audit.cells.filter(isGap).flatMap(({ name, agent }) => [name, agent]),
+      ...audit.optOuts.map(({ item }) => item),
+    ]
+    const name = html`<th scope="row"><a href="#project-${at}">${nameOf(audit.dir)}</a> ${fails(audit, strict) && tag('missing', 'fails')}</th>`
+    const figures = fleetFigures(audit).map((text) => html`<td class="${/^[0-]$/.test(text) && 'zero'}">${text}</td>`)
+    const boxes = shared.map((one) => handlerBox(audit, one))
+    return html`<tr data-row="${fine ? 'fine' : 'gap'}" data-words="${words.join(' ')}">${name}${figures}${boxes}</tr>\n`
+  })
+  const heads = [
+    ['Project', ...FLEET_COLUMNS].map((title) => html`<th scope="col">${title}</th>`),
+    shared.map(({ handler }) => html`<th scope="col" class="upright"><span>${handler}</span></th>`),
+  ]
+  const legend = Object.values(BOXES).map(([look, sign, meaning]) => html`<span>${tag(look, sign)} ${meaning}</span>`)
+  const table = html`<table class="grid fleet"><thead><tr>${heads}</tr></thead><tbody>${rows}</tbody></table>`
+  return html`<section><div class="scroll">${table}</div><p class="legend">${legend}</p></section>\n`
+}
+
+function fleetPage(report: Report): string {
+  const { audits, strict } = report
+  const { base, nameOf } = naming(audits)
+  const rollup = rollUp(audits)
+  const having = (test: (audit: Audit) => boolean): number => audits.filter(test).length
+  const title = count(audits.length, 'project')
+  const top = header(report, title, html`<p class="soft">${base}</p>`, [
+    ['failing', having((audit) => fails(audit, strict))],
+    ['with gaps', having(({ cells }) => cells.some(isOpenGap))],
+    ['with drift', having(({ drift }) => drift.length > 0)],
+    ['with opt-outs', having(({ optOuts }) => optOuts.length > 0)],
+    ['without kit', having(({ state }) => state === 'no-kit')],
+  ])
+  const lacking = rollup.flatMap((one) => {
+    const lines = rollupLines(one, nameOf).map(
+      ({ status, what, projects }) => html`<p>${tag(status, what)} ${projects.join(', ')}</p>`,
+    )
+    return lines.length > 0 ? [row(one.handler, lines)] : []
+  })
+  const problems = audits.flatMap(({ dir, problems: all }) =>
+    all.map((one) => row(nameOf(dir), prose(describeFlaw(one)))),
+  )
+  const kits = versionsInUse(audits, nameOf).map(({ kit, projects }) => row(kit, projects.join(', '), true))
+  const details = audits.map((audit, at) => {
+    const name = nameOf(audit.dir)
+    const summary = html`<summary>${name}<small>${headline(audit)}</small></summary>`
+    const sections = projectSections(audit, true)
+    return html`<details id="project-${at}" data-words="${name}">${summary}${sections}</details>\n`
+  })
+  return page(title, top, [
+    fleetGrid(report, rollup, nameOf),
+    section('Where handlers are missing', lacking),
+    section('Problems', problems),
+    section('Kits in use', kits),
+    html`<h2>Each project</h2>`,
+    details,
+  ])
+}
+
+export function render(report: Report): string {
+  const [first] = report.audits
+  return first && !report.fleet ? projectPage(report, first) : fleetPage(report)
+}

@@ -1,0 +1,28 @@
+// docs/audit.schema.json describes this.
+import { rollUp } from '../fleet.ts'
+import type { Audit } from '../project.ts'
+import { fails } from '../verdict.ts'
+
+function projectJson(audit: Audit, strict: boolean): object {
+  const { dir, cells, unvouched: _unvouched, ...rest } = audit
+  return {
+    dir,
+    ok: !fails(audit, strict),
+    ...rest,
+    handlers: cells.flatMap((cell) => {
+      if (cell.part !== 'hooks') return []
+      const { name, agent, status, reason, remedy, kit, required, accepted, file, line } = cell
+      return { handler: name, agent, status, reason, remedy, kit, required, accepted, file, line }
+    }),
+    items: cells.filter(({ part }) => part !== 'hooks'),
+  }
+}
+
+export function auditJson(audits: Audit[], strict: boolean): object {
+  return {
+    ok: !audits.some((audit) => fails(audit, strict)),
+    strict,
+    projects: audits.map((audit) => projectJson(audit, strict)),
+    rollup: rollUp(audits),
+  }
+}

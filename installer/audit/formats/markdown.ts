@@ -1,0 +1,138 @@
+import { count } from '../../output/terminal.ts'
+import type { Cell, Status } from '../coverage.ts'
+import { rollUp } from '../fleet.ts'
+import type { Audit } from '../project.ts'
+import { fails } from '../verdict.ts'
+import {
+  agentNotes,
+  agentTitle,
+  conclusion,
+  describeFlaw,
+  describeOptOut,
+  FLEET_COLUMNS,
+  fleetFigures,
+  gapGroups,
+  headline,
+  matrix,
+  meters,
+  naming,
+  oneLine,
+  partTitle,
+  type Report,
+  rollupLines,
+  versionsInUse,
+} from './digest.ts'
+
+const SIGNS: Record<Status, string> = { full: '🟢', degraded: '🟡', missing: '🔴' }
+
+const entities = (text: string, special: RegExp): string =>
+  text.replace(special, (character) => `&#${character.charCodeAt(0)};`)
+
+/** Parsers disagree about backticks and bars in a table's code spans, and agree about entities. */
+function code(given: string): string {
+  const text = oneLine(given)
+  return /^[^`|\\<]+$/.test(text) ? `\`${text}\`` : `<code>${entities(text, /[!-,:-@[-`{-~]/g)}</code>`
+}
+
+/** Keeps the backticks of our own sentences. Words that GitHub would turn into links or mentions become code too. */
+function prose(text: string): string {
+  const pieces = oneLine(text).split(/(`[^`]+`)/)
+  const word = (one: string): string =>
+    /@|:\/\/|www\.|#\d/i.test(one) ? code(one) : entities(one, /[\\`*_~[\]<>&|$#]/g)
+  // Touching code spans would run together.
+  const joined = pieces.map((piece, at) => (at % 2 ? code(piece.slice(1, -1)) : piece.replace(/\S+/g, word))).join('')
+  return joined.replaceAll('``', '` `')
+}
+
+const table = (head: string[], rows: string[][]): string[] =>
+  rows.length > 0 ? [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`) : []
+const list = (items: string[]): string[] => items.map((item) => `- ${item}`)
+const section = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? ['', `### ${title}`, '', ...lines] : []
+const codes = (names: string[]): string => names.map(code).join(', ')
+const statusOf = ({ status, accepted }: Pick<Cell, 'status' | 'accepted'>): string =>
+  `${SIGNS[status]} ${status}${accepted ? ' (accepted)' : ''}`
+
+function projectLines(audit: Audit): string[] {
+  const { dir, agents, problems, optOuts, drift, otherHooks } = audit
+  const rows = matrix(audit, true).flatMap(({ part, kit, rows: items }) =>
+    items.map(({ label, cells }, at) => [
+      at === 0 ? partTitle(part) : '',
+      code(label) + (cells[0]?.required ? ' (required)' : ''),
+      code(kit),
+      ...cells.map(statusOf),
+    ]),
+  )
+  const gaps = gapGroups(audit, 20).map((gap) => [
+    statusOf(gap),
+    prose(gap.subject),
+    gap.agents.join(', '),
+    prose(gap.reason),
+    gap.accepted ? '' : prose(gap.remedy),
+  ])
+  const budgets = meters(audit).map(({ label, amount, excess }) => [
+    label,
+    amount,
+    excess ? `🔴 ${prose(excess)}` : '🟢',
+  ])
+  const others = otherHooks.map(({ event, command, files, agents: having, lacking }) => [
+    code(event),
+    code(command),
+    codes(files),
+    having.join(', '),
+    lacking.join(', '),
+  ])
+  const notes = agents.flatMap((agent) => agentNotes(agent).map((note) => prose(`${agentTitle(agent)}: ${note}`)))
+  return [
+    `## Audit of ${code(dir)}`,
+    '',
+    prose(headline(audit)),
+    ...section('Problems', list(problems.map(describeFlaw).map(prose))),
+    ...section(
+      'What each agent gets',
+      table(
+        ['Part', 'Name', 'Kit', ...agents.map((one) => prose(agentTitle(one) + (one.verified ? '' : ' (unverified)')))],
+        rows,
+      ),
+    ),
+    ...section('Gaps', table(['Status', 'What', 'Agents', 'Reason', 'Remedy'], gaps)),
+    ...section('Budgets', table(['Budget', 'Use', 'Status'], budgets)),
+    ...section('Opt-outs', list(optOuts.map((one) => `${code(one.item)}: ${describeOptOut(one)}`))),
+    ...section('Drift', list(drift.map(describeFlaw).map(prose))),
+    ...section('Hooks that are not from kit', table(['Event', 'Command', 'File', 'Runs in', 'Missing in'], others)),
+    ...section('Notes', list(notes)),
+  ]
+}
+
+function fleetLines({ audits, strict }: Report): string[] {
+  const { base, nameOf } = naming(audits)
+  const rows = audits.map((audit) => [
+    code(nameOf(audit.dir)),
+    ...fleetFigures(audit).map(prose),
+    fails(audit, strict) ? '🔴 fails' : 'passes',
+  ])
+  const rollup = rollUp(audits).flatMap((one) =>
+    rollupLines(one, nameOf).map(({ status, what, projects }) => [
+      code(one.handler),
+      `${SIGNS[status]} ${what}`,
+      codes(projects),
+    ]),
+  )
+  const kits = versionsInUse(audits, nameOf).map(({ kit, projects }) => [code(kit), codes(projects)])
+  const problems = audits.flatMap(({ dir, problems: all }) =>
+    all.map((problem) => `${code(nameOf(dir))}: ${prose(describeFlaw(problem))}`),
+  )
+  return [
+    `## Audit of ${count(audits.length, 'project')} in ${code(base)}`,
+    '',
+    ...table(['Project', ...FLEET_COLUMNS, 'Result'], rows),
+    ...section('Kits in use', table(['Kit', 'Projects'], kits)),
+    ...section('Where handlers are missing', table(['Handler', 'Status', 'Projects'], rollup)),
+    ...section('Problems', list(problems)),
+  ]
+}
+
+export function render(report: Report): string {
+  const lines = report.fleet ? fleetLines(report) : report.audits.flatMap(projectLines)
+  return [...lines, '', conclusion(report)].join('\n')
+}

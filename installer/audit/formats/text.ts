@@ -1,0 +1,164 @@
+import { columns, count, padded, type Style, someOf, styled, widthOf, wrapped } from '../../output/terminal.ts'
+import type { Cell, Status } from '../coverage.ts'
+import { rollUp } from '../fleet.ts'
+import type { Audit } from '../project.ts'
+import { fails } from '../verdict.ts'
+import {
+  agentNotes,
+  agentTitle,
+  conclusion,
+  describeFlaw,
+  describeOptOut,
+  FLEET_COLUMNS,
+  fleetFigures,
+  gapGroups,
+  headline,
+  matrix,
+  meters,
+  naming,
+  oneLine,
+  partTitle,
+  type Report,
+  rollupLines,
+  share,
+  versionsInUse,
+} from './digest.ts'
+
+const COLOURS: Record<Status, Style> = { full: 'green', degraded: 'yellow', missing: 'red' }
+const SIGNS: Record<Status, string> = { full: '✓', degraded: '~', missing: '✗' }
+const MOST_LINES = 12
+const MOST_NAMES = 6
+const BAR = 16
+
+const paragraph = (lead: string, text: string, hang?: number): string => wrapped(lead, oneLine(text), hang)
+const section = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? ['', styled('bold', title), ...lines] : []
+const widest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0)
+
+/** Rows in columns. A first cell that would push the others off the screen gets a line of its own. */
+function table(rows: string[][], gap: string): string[] {
+  const widths = (rows.find((row) => row.length > 1) ?? []).map((_, at) => widest(rows.map((row) => row[at] ?? '')))
+  const rest = widths.slice(1).reduce((sum, width) => sum + gap.length + width, 0)
+  const first = Math.max(2, Math.min(widest(rows.map((row) => (row.length > 1 && row[0]) || '')), columns() - rest))
+  return rows.flatMap(([head = '', ...others]) => {
+    if (others.length === 0) return head
+    const tail = others.map((cell, at) => gap + padded(cell, widths[at + 1] ?? 0)).join('')
+    return widthOf(head) > first ? [head, (' '.repeat(first) + tail).trimEnd()] : (padded(head, first) + tail).trimEnd()
+  })
+}
+
+function matrixLines(audit: Audit): string[] {
+  const sections = matrix(audit, true)
+  if (sections.length === 0) return []
+  const ids = audit.agents.map(({ id, verified }) => (verified ? id : `${id}?`))
+  const inWords = 26 + ids.length * 'degraded*  '.length <= columns()
+  const mark = ({ status, accepted }: Cell): string =>
+    styled(COLOURS[status], (inWords ? status : SIGNS[status]) + (accepted ? '*' : ''))
+  const rows = sections.flatMap(({ part, kit, rows: items }) => [
+    [`${styled('bold', partTitle(part))} from ${oneLine(kit)}`],
+    ...items.map(({ label, cells }) => [`  ${oneLine(label)}${cells[0]?.required ? ' !' : ''}`, ...cells.map(mark)]),
+  ])
+  const legend = [
+    ...(inWords ? [] : Object.entries(SIGNS).map(([status, sign]) => `${sign} ${status}`)),
+    ...(audit.cells.some(({ accepted }) => accepted) ? ['* accepted'] : []),
+    ...(audit.cells.some(({ required }) => required) ? ['! required'] : []),
+    ...(audit.agents.some(({ verified }) => !verified) ? ['? unverified'] : []),
+  ]
+  return [
+    '',
+    ...table([['', ...ids.map((id) => styled('bold', id))], ...rows], inWords ? '  ' : ' '),
+    ...(legend.length > 0 ? ['', styled('dim', legend.join('   '))] : []),
+  ]
+}
+
+function gapLines(audit: Audit): string[] {
+  return gapGroups(audit, MOST_NAMES).flatMap(({ status, subject, agents, reason, remedy, accepted }) => [
+    paragraph(
+      `  ${padded(styled(COLOURS[status], status), 9)}`,
+      `${subject} in ${agents.join(', ')}${accepted ? ' (accepted)' : ''}`,
+    ),
+    paragraph('    ', reason),
+    ...(accepted ? [] : [paragraph(`    ${styled('dim', 'Fix:')} `, remedy)]),
+  ])
+}
+
+function budgetLines(audit: Audit): string[] {
+  const rows = meters(audit).flatMap((meter) => {
+    const filled = Math.ceil(share(meter) * BAR)
+    const bar = `[${styled(meter.excess ? 'red' : 'green', '#'.repeat(filled))}${'.'.repeat(BAR - filled)}]`
+    return [[`  ${meter.label}`, bar, meter.amount], ...(meter.excess ? [[paragraph('    ', meter.excess)]] : [])]
+  })
+  return table(rows, '  ')
+}
+
+function capped(lines: string[]): string[] {
+  const rest = lines.length - MOST_LINES
+  return rest > 1 ? [...lines.slice(0, MOST_LINES), `  and ${rest} more: see \`kit audit --json\``] : lines
+}
+
+function projectLines(audit: Audit): string[] {
+  const { dir, problems, optOuts, drift, otherHooks, agents } = audit
+  const entry = (text: string): string => paragraph('  ', text, 4)
+  const others = otherHooks.flatMap(({ event, command, files, agents: having, lacking }) => [
+    entry(`${event}: ${command.length > 200 ? `${command.slice(0, 200)}…` : command}`),
+    paragraph(
+      '    ',
+      `In ${files.join(', ')}. Runs in ${having.join(', ') || 'no agent'}.${lacking.length > 0 ? ` Missing in ${lacking.join(', ')}.` : ''}`,
+    ),
+  ])
+  const notes = agents.flatMap((agent) => {
+    const all = agentNotes(agent)
+    return all.length > 0 ? [entry(agentTitle(agent)), ...all.map((note) => paragraph('    - ', note))] : []
+  })
+  return [
+    styled('bold', oneLine(dir)),
+    paragraph('', headline(audit)),
+    ...section('Problems', problems.map(describeFlaw).map(entry)),
+    ...matrixLines(audit),
+    ...section('Gaps', gapLines(audit)),
+    ...section('Budgets', budgetLines(audit)),
+    ...section(
+      'Opt-outs',
+      optOuts.map((one) => entry(`${one.item}: ${describeOptOut(one)}`)),
+    ),
+    ...section('Drift', capped(drift.map(describeFlaw).map(entry))),
+    ...section('Hooks that are not from kit', others.length > 0 || audit.version ? others : ['  None.']),
+    ...section('Notes', notes),
+  ]
+}
+
+function fleetLines({ audits, strict }: Report): string[] {
+  const { base, nameOf } = naming(audits)
+  const rows = audits.map((audit) => [
+    oneLine(nameOf(audit.dir)),
+    ...fleetFigures(audit).map(oneLine),
+    fails(audit, strict) ? styled('red', 'fails') : '',
+  ])
+  const where = (projects: string[]): string =>
+    projects.length === audits.length ? 'every project' : someOf(projects, MOST_NAMES)
+  const rollup = rollUp(audits).flatMap((one) => {
+    const lines = rollupLines(one, nameOf).map(({ status, what, projects }) =>
+      paragraph(`    ${styled(COLOURS[status], SIGNS[status])} `, `${what}: ${where(projects)}`),
+    )
+    return lines.length > 0 ? [`  ${oneLine(one.handler)}`, ...lines] : []
+  })
+  const problems = audits.flatMap(({ dir, problems: all }) =>
+    all.map((problem) => paragraph('  ', `${nameOf(dir)}: ${describeFlaw(problem)}`, 4)),
+  )
+  const kits = versionsInUse(audits, nameOf).map(({ kit, projects }) =>
+    paragraph('  ', `${kit}: ${where(projects)}`, 4),
+  )
+  return [
+    styled('bold', `${count(audits.length, 'project')} in ${oneLine(base)}`),
+    '',
+    ...table([['Project', ...FLEET_COLUMNS, ''].map((title) => title && styled('bold', title)), ...rows], '  '),
+    ...section('Kits in use', kits),
+    ...section('Where handlers are missing', rollup),
+    ...section('Problems', problems),
+  ]
+}
+
+export function render(report: Report): string {
+  const lines = report.fleet ? fleetLines(report) : report.audits.flatMap(projectLines)
+  return [...lines, '', wrapped('', conclusion(report))].join('\n')
+}

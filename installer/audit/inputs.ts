@@ -1,0 +1,36 @@
+// Whether the kit's sources have changed since the install, without loading the kit where that can be told.
+import { Refusal } from '../../kit/errors.ts'
+import { LIMITS } from '../../kit/limits.ts'
+import { hashOf } from '../../kit/text.ts'
+import type { Disk } from '../disk.ts'
+import { changedInputs, type Drift } from '../drift.ts'
+import type { Lock } from '../lock.ts'
+
+const NOT_INPUTS = /^\.kit\/(runtime|lock\.json|local\.json|README\.md|\.gitignore)$/
+
+function holdsOnlyInputs(disk: Disk, folder: string, inputs: Lock['inputs'], depth = 0): boolean {
+  return disk.list(folder).every((name) => {
+    const path = `${folder}/${name}`
+    if (NOT_INPUTS.test(path) || Object.hasOwn(inputs, path)) return true
+    const { kind, linked } = disk.locate(path)
+    return kind === 'folder' && !linked && depth < LIMITS.nesting && holdsOnlyInputs(disk, path, inputs, depth + 1)
+  })
+}
+
+function isUntouched(disk: Disk, { inputs }: Lock): boolean {
+  const same = ([path, hash]: [string, string]): boolean => {
+    const bytes = path.startsWith('.kit/') && disk.read(path)
+    return !!bytes && hashOf(bytes) === hash
+  }
+  return Object.entries(inputs).every(same) && holdsOnlyInputs(disk, '.kit', inputs)
+}
+
+/** A local kit that has become invalid is drift too. */
+export function inputDrift(disk: Disk, lock: Lock): Drift[] {
+  try {
+    return isUntouched(disk, lock) ? [] : changedInputs(disk, lock)
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    return error.problems.map(({ file = '.kit', line, message }) => ({ file, line, items: [], message }))
+  }
+}

@@ -1,0 +1,72 @@
+// The hooks in a project that kit did not put there, and the agents that go without each.
+import type { Adapter, ListedHook, Obstacle, ProjectFiles } from '../../adapters/adapter.ts'
+import { adapters } from '../../adapters/index.ts'
+import { isOurCommand } from '../../adapters/shared/hook-command.ts'
+import { EVENTS } from '../../kit/event.ts'
+import { redactSecrets } from '../../kit/secrets.ts'
+import type { Wanted } from '../plan/types.ts'
+import { groupsOf, unique } from './grouped.ts'
+
+export interface OtherHook {
+  /** Kit's name for the event where it has one, else the agent's. */
+  event: string
+  command: string
+  files: string[]
+  agents: string[]
+  lacking: string[]
+}
+
+interface Found extends ListedHook {
+  /** The agents that run this copy of it. */
+  runBy: string[]
+}
+
+/** A plugin file of ours is known by the lock or, where that is lost, by the run time that it loads. */
+function isOurs({ file, command }: ListedHook, project: ProjectFiles, entries: Wanted[]): boolean {
+  if (isOurCommand(command)) return true
+  if (/\.(jsonc?|toml|ya?ml)$/.test(file)) return false
+  const recorded = entries.some(
+    ({ kind, path }) => (kind === 'file' && path === file) || (kind === 'folder' && `${file}/`.startsWith(`${path}/`)),
+  )
+  return recorded || isOurCommand(project.text(file))
+}
+
+function foundIn(adapter: Adapter, project: ProjectFiles, entries: Wanted[], blockers: () => Obstacle[]): Found[] {
+  const listed = adapter.listHooks(project)
+  const others = listed.filter((hook) => hook.file !== adapter.personalHooks && !isOurs(hook, project, entries))
+  const stops = others.length > 0 ? blockers().filter((one) => one.part === 'hooks' && one.status === 'missing') : []
+  return others.map((hook) => {
+    const event = EVENTS.find((name) => adapter.events[name]?.native === hook.event)
+    const guests = adapters.filter(({ guest, events }) => guest?.of === adapter.id && event && events[event])
+    // A flaw in a file of hooks costs only its own. One in any other file is a switch for all.
+    const stopped = stops.some(({ file }) => file === hook.file || !listed.some((one) => one.file === file))
+    return {
+      ...hook,
+      event: event ?? hook.event,
+      runBy: [...(stopped ? [] : [adapter]), ...guests].map(({ id }) => id),
+    }
+  })
+}
+
+/** `inUse` are the agents that the project serves or shows signs of. One that has hooks here counts too. */
+export function otherHooks(project: ProjectFiles, inUse: string[], entries: Wanted[]): OtherHook[] {
+  const found = adapters.map((adapter) => ({
+    id: adapter.id,
+    hooks: foundIn(adapter, project, entries, () => adapter.obstacles({ project, served: inUse })),
+  }))
+  const all = found.flatMap(({ hooks }) => hooks)
+  // Two agents may list one file, which shows nothing of the second.
+  const ownsSome = (hooks: Found[]): boolean =>
+    hooks.some((hook) => all.find(({ file }) => file === hook.file) === hook)
+  const compared = found.filter(({ id, hooks }) => inUse.includes(id) || ownsSome(hooks)).map(({ id }) => id)
+  return groupsOf(all, ({ event, command }) => `${event}\0${command}`).map((copies) => {
+    const runs = (id: string): boolean => copies.some(({ runBy }) => runBy.includes(id))
+    return {
+      event: copies[0].event,
+      command: redactSecrets(copies[0].command),
+      files: unique(copies.map(({ file }) => file)),
+      agents: compared.filter(runs),
+      lacking: compared.filter((id) => !runs(id)),
+    }
+  })
+}

@@ -1,0 +1,214 @@
+// The audit of one folder. It reads files, and runs nothing.
+import { statSync } from 'node:fs'
+import type { ProjectFiles } from '../../adapters/adapter.ts'
+import { adapters, alwaysServed, type Target, targetsOf } from '../../adapters/index.ts'
+import { RUNTIME } from '../../adapters/shared/hook-command.ts'
+import { recordOf } from '../../adapters/shared/payload.ts'
+import { type Problem, Refusal } from '../../kit/errors.ts'
+import { modeFor, PARTS, reaches } from '../../kit/model.ts'
+import { redactSecrets } from '../../kit/secrets.ts'
+import { Disk } from '../disk.ts'
+import { type Drift, describeDrift } from '../drift.ts'
+import { type Lock, type Resolved, readLock } from '../lock.ts'
+import { describeTotals } from '../output/summary.ts'
+import { ownSkills } from '../own-skills.ts'
+import { remains } from '../prepare.ts'
+import { LOCK, MANIFEST } from '../project.ts'
+import { projectFiles } from '../project-files.ts'
+import { type Budgets, budgets } from './budgets.ts'
+import { type Cell, coverage } from './coverage.ts'
+import { findDamage } from './damage.ts'
+import { groupsOf, unique } from './grouped.ts'
+import { ignoredFiles } from './ignored.ts'
+import { inputDrift } from './inputs.ts'
+import { type OtherHook, otherHooks } from './other-hooks.ts'
+
+export interface AuditedAgent {
+  id: string
+  name: string
+  /** The oldest version to serve. */
+  version?: string
+  /** Whether kit's tests have run the real agent. */
+  verified: boolean
+  notes: string[]
+}
+
+export interface OptOut {
+  kind: 'disable' | 'warn' | 'agents' | 'accept'
+  item: string
+  /** The agents that it concerns. Undefined for all. */
+  agents?: string[]
+}
+
+export interface Audit {
+  dir: string
+  state: 'installed' | 'no-kit' | 'lock-conflict' | 'lock-lost' | 'broken'
+  /** The version of kit that made the install. */
+  version?: string
+  /** The kits that it is made of, each with its pin if it has one. */
+  sources: { source: string; pin?: string }[]
+  totals?: string
+  agents: AuditedAgent[]
+  cells: Cell[]
+  budgets?: Budgets
+  optOuts: OptOut[]
+  drift: Drift[]
+  otherHooks: OtherHook[]
+  /** What is wrong and belongs to no item. */
+  problems: Problem[]
+  /** The run time holds a `required` handler that this audit can say nothing of. */
+  unvouched?: boolean
+}
+
+const blank = (dir: string, state: Audit['state'], problems: Problem[] = []): Audit => ({
+  dir,
+  state,
+  sources: [],
+  agents: [],
+  cells: [],
+  optOuts: [],
+  drift: [],
+  otherHooks: [],
+  problems,
+})
+
+function problemsOf(error: unknown): Problem[] {
+  const all =
+    error instanceof Refusal ? error.problems : [{ message: `this cannot be read: ${(error as Error).message}` }]
+  return all.map((problem) => ({ ...problem, message: redactSecrets(problem.message) }))
+}
+
+function describeAgents(targets: Target[], project: ProjectFiles, withNotes: boolean): AuditedAgent[] {
+  const served = targets.map(({ adapter }) => adapter.id)
+  return targets.map(({ adapter: { id, name, tested, notes }, version }) => ({
+    id,
+    name,
+    version,
+    verified: tested !== undefined,
+    notes: withNotes ? notes({ project, version, served }) : [],
+  }))
+}
+
+function optOuts(resolved: Resolved, served: string[]): OptOut[] {
+  const some = (kind: OptOut['kind'], item: string, test: (agent: string) => boolean): OptOut[] => {
+    const agents = served.filter(test)
+    return agents.length > 0 ? [{ kind, item, agents: agents.length < served.length ? agents : undefined }] : []
+  }
+  const accepted = groupsOf(
+    resolved.accept.map((key) => key.split('@') as [string, string?]),
+    ([item]) => item,
+  )
+  return [
+    ...resolved.disabled.map((item): OptOut => ({ kind: 'disable', item })),
+    ...resolved.hooks.flatMap((hook) => some('warn', `hooks/${hook.name}`, (id) => modeFor(hook, id) === 'warn')),
+    ...PARTS.flatMap((part) =>
+      resolved[part].flatMap((item) =>
+        item.agents ? some('agents', `${part}/${item.name}`, (id) => !reaches(item, id)) : [],
+      ),
+    ),
+    ...accepted.flatMap((keys) => some('accept', keys[0][0], (id) => keys.some(([, agent = id]) => agent === id))),
+  ]
+}
+
+/** The lock's reader checks what an install relies on. A report also prints these. */
+function checkTexts({ kit, resolved }: Lock): void {
+  const { agents, accept, disabled, layers, gaps, skills, skillBudget } = resolved
+  const texts = [
+    kit.version,
+    ...[agents, accept, disabled, layers].flat(),
+    ...PARTS.flatMap((part) => resolved[part].map(({ from }) => from)),
+    ...skills.map(({ description }) => description),
+    ...gaps.flatMap(({ reason, remedy }) => [reason, remedy]),
+  ]
+  const sound = gaps.every(({ status }) => status === 'missing' || status === 'degraded')
+  if (sound && typeof skillBudget === 'number' && texts.every((text) => typeof text === 'string')) return
+  throw new Refusal({ file: LOCK, message: 'this is not a lock file as kit writes it.', next: 'Restore it from git.' })
+}
+
+function auditInstall(disk: Disk, project: ProjectFiles, lock: Lock): Audit {
+  checkTexts(lock)
+  const { resolved, entries } = lock
+  const targets = targetsOf(resolved.agents)
+  const served = targets.map(({ adapter }) => adapter.id)
+  const { damages, differences, unreadable } = findDamage(disk, lock)
+  const ignored = ignoredFiles(disk, lock)
+  const { cells, obstacles } = coverage(lock, project, [...damages, ...ignored])
+  const reasons = unique(cells.map(({ reason }) => reason)).join('\n')
+  const unshown = [...obstacles, ...ignored.map(({ place, ...damage }) => ({ ...damage, ...place }))].filter(
+    ({ reason }) => !reasons.includes(reason),
+  )
+  const conflict = { file: LOCK, message: 'this file has a merge conflict.', next: 'Run `kit install`.' }
+  return {
+    ...blank(disk.root, lock.conflicted ? 'lock-conflict' : 'installed'),
+    version: lock.kit.version,
+    sources: resolved.layers.map((source) => {
+      const { version, commit } = recordOf(lock.sources[source])
+      return { source, pin: [version, commit].find((pin) => typeof pin === 'string') }
+    }),
+    totals: describeTotals(resolved.hooks),
+    agents: describeAgents(targets, project, true),
+    cells,
+    budgets: budgets(resolved, ownSkills(disk, project, targets, entries), project),
+    optOuts: optOuts(resolved, served),
+    drift: [
+      ...unreadable.map(({ file = '', line, message }) => ({ file, line, items: [], message })),
+      ...describeDrift(disk, differences),
+      ...inputDrift(disk, lock),
+    ].map((drift) => ({ ...drift, message: redactSecrets(drift.message) })),
+    otherHooks: otherHooks(project, served, entries),
+    problems: [...(lock.conflicted ? [conflict] : []), ...asProblems(unshown)],
+  }
+}
+
+function asProblems(causes: { file?: string; line?: number; reason: string; remedy: string }[]): Problem[] {
+  return groupsOf(causes, ({ reason }) => reason).map(([{ file, line, reason, remedy }]) => ({
+    file,
+    line,
+    message: reason,
+    next: remedy,
+  }))
+}
+
+/** All that can be told without a lock: the hooks that are not ours, and what keeps them from running. */
+function auditBare(disk: Disk, project: ProjectFiles, state: Audit['state'], problems: Problem[]): Audit {
+  const found = adapters
+    .filter((one) => alwaysServed.includes(one) || one.signs.some(project.exists))
+    .map(({ id }) => id)
+  const hooks = otherHooks(project, found, [])
+  const served = unique([...found, ...hooks.flatMap(({ agents, lacking }) => [...agents, ...lacking])])
+  const targets = targetsOf(served)
+  const obstacles = targets.flatMap(({ adapter }) => adapter.obstacles({ project, served }))
+  const handlers = project.data(`${RUNTIME}/manifest.json`)?.handlers
+  return {
+    ...blank(disk.root, state, [...problems, ...asProblems(obstacles.filter(({ part }) => part === 'hooks'))]),
+    agents: describeAgents(targets, project, false),
+    otherHooks: hooks,
+    unvouched: Array.isArray(handlers) && handlers.some((handler) => recordOf(handler).required),
+  }
+}
+
+function auditFolder(disk: Disk): Audit {
+  const project = projectFiles(disk)
+  try {
+    const lock = readLock(disk)
+    if (lock) return auditInstall(disk, project, lock)
+    if (!project.exists(MANIFEST) && !remains(disk)) return auditBare(disk, project, 'no-kit', [])
+  } catch (error) {
+    return auditBare(disk, project, 'broken', problemsOf(error))
+  }
+  const message = 'this file is missing, so what each agent gets cannot be told.'
+  return auditBare(disk, project, 'lock-lost', [
+    { file: LOCK, message, next: 'Restore it from git, or run `kit install`.' },
+  ])
+}
+
+/** Never throws: whatever is wrong with the folder is in the result. */
+export function auditProject(dir: string): Audit {
+  try {
+    const stats = statSync(dir, { throwIfNoEntry: false })
+    if (stats?.isDirectory()) return auditFolder(new Disk(dir))
+    return blank(dir, 'broken', [{ message: stats ? 'this is not a folder.' : 'there is no such folder.' }])
+  } catch (error) {
+    return blank(dir, 'broken', problemsOf(error))
+  }
+}
