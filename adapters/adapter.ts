@@ -12,6 +12,8 @@ import type { Entry } from './entries.ts'
 export interface ProjectFiles {
   exists(path: string): boolean
   text(path: string): string | undefined
+  /** Whether the file starts with a byte-order mark, which `text` leaves out. */
+  hasBom(path: string): boolean
   /** A JSON or TOML file's values. Undefined if it is absent or cannot be parsed. */
   data(path: string): Record<string, unknown> | undefined
   /** The names in a folder, sorted. */

@@ -23,14 +23,15 @@ export function projectFiles(disk: Disk, pending: Change[] = []): ProjectFiles {
   const changed = new Map(pending.map(({ real, after }) => [real, after]))
   const parsed = new Map<string, Record<string, unknown> | undefined>()
   const realOf = (path: string): string => leniently(() => disk.locate(path).real) ?? path
+  const bytesOf = (path: string): Buffer | undefined =>
+    changed.has(realOf(path)) ? changed.get(realOf(path)) : leniently(() => disk.read(path, LIMITS.documentBytes))
   const text = (path: string): string | undefined => {
-    const bytes = changed.has(realOf(path))
-      ? changed.get(realOf(path))
-      : leniently(() => disk.read(path, LIMITS.documentBytes))
+    const bytes = bytesOf(path)
     return bytes && new TextDecoder().decode(bytes)
   }
   return {
     text,
+    hasBom: (path) => bytesOf(path)?.toString('utf8', 0, 3) === '\ufeff',
     exists: (path) =>
       (changed.has(realOf(path)) ? changed.get(realOf(path)) : leniently(() => disk.locate(path).kind)) !== undefined,
     same: (a, b) => realOf(a) === realOf(b),

@@ -18,6 +18,10 @@ export function homeFolder(): string {
 
 /** A path as a model writes it (relative, absolute, `~/x` or a file URL), made absolute. */
 export function absolutePath(cwd: string, file: string, flavour: path.PlatformPath = path): string {
-  if (file.startsWith('file://')) return require('node:url').fileURLToPath(file)
+  try {
+    if (file.startsWith('file://')) return require('node:url').fileURLToPath(file)
+  } catch {
+    // It only starts like a URL, and is a relative path.
+  }
   return flavour.resolve(cwd, /^~([/\\]|$)/.test(file) ? homeFolder() + file.slice(1) : file)
 }

@@ -18,6 +18,11 @@ const PLACEHOLDER = /example|dummy|placeholder|redacted|your[_-]|(\w)\1{7}/i
 
 /** Secrets that only their surroundings give away. The first group is kept. */
 const LABELLED = [
+  /((?<![\w-])--?[\w-]{0,20}(?:secret|token|passw(?:or)?d|key) ["']?)(?![$-])[^\s"']{4,}/gi,
+  /((?:\b[A-Z\d_]{1,40}_(?:KEY|PASS|PAT|AUTH)|[?&](?:key|sig|auth))=["']?)(?!\$)[^\s"'&]{4,}/g,
+  /(\s(?:-u|--user) ["']?[^\s:]{1,100}:)(?!\$)[^\s"']+/g,
+  /(\bAuthorization: token )(?!\$)[^\s"']+/gi,
+  /(hooks\.slack\.com\/\w+\/|\/api\/webhooks\/|api\.telegram\.org\/bot)(?!\$)[^\s"']+/g,
   /(:\/\/)[^\s/@]{1,300}(?=@)/g,
   /(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/g,
   /((?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|credential)\w{0,20}(?:["']?\s?[:=]\s?| is )["']?)(?![${])[^\s"',;&]{4,}/gi,

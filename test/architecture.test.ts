@@ -7,15 +7,23 @@ import { repository } from './support.ts'
 function sources(folder) {
   const names = readdirSync(join(repository, folder), { recursive: true }).filter((name) => name.endsWith('.ts'))
   expect(names).not.toEqual([])
-  return names.map((name) => ({ path: `${folder}/${name}`, text: readFileSync(join(repository, folder, name), 'utf8') }))
+  return names.map((name) => ({
+    path: `${folder}/${name}`,
+    text: readFileSync(join(repository, folder, name), 'utf8'),
+  }))
 }
 
 function imports({ path, text }) {
-  const named = [...text.matchAll(/(?:^(?:import|export|\})[^\n'`]* from |\bimport\()['`]([^'`]+)['`]/gm)].map(([, target]) => target)
+  const named = [...text.matchAll(/(?:^(?:import|export|\})[^\n'`]* from |\bimport\()['`]([^'`]+)['`]/gm)].map(
+    ([, target]) => target,
+  )
   return named.map((target) => (target.startsWith('.') ? posix.join(posix.dirname(path), target) : target))
 }
 
-const offences = (folder, isAllowed) => sources(folder).flatMap((file) => imports(file).flatMap((target) => (isAllowed(target) ? [] : `${file.path} imports ${target}`)))
+const offences = (folder, isAllowed) =>
+  sources(folder).flatMap((file) =>
+    imports(file).flatMap((target) => (isAllowed(target) ? [] : `${file.path} imports ${target}`)),
+  )
 
 test.each([
   ['kit', /^(adapters|installer|hooks|scripts|bench)\//],
@@ -30,8 +38,12 @@ test('the default handlers use only the public API', () => {
 })
 
 test('nothing outside the adapters names an agent', () => {
-  const naming = new RegExp(`['"/](${adapters.map(({ id }) => id).join('|')})['"/@]|\\b(${adapters.map(({ name }) => name.split(' CLI')[0]).join('|')})\\b`)
-  const named = ['kit', 'installer', 'hooks'].flatMap(sources).flatMap(({ path, text }) => (naming.test(text) ? `${path}: ${naming.exec(text)[0]}` : []))
+  const naming = new RegExp(
+    `['"/](${adapters.map(({ id }) => id).join('|')})['"/@]|\\b(${adapters.map(({ name }) => name.split(' CLI')[0]).join('|')})\\b`,
+  )
+  const named = ['kit', 'installer', 'hooks']
+    .flatMap(sources)
+    .flatMap(({ path, text }) => (naming.test(text) ? `${path}: ${naming.exec(text)[0]}` : []))
   expect(named).toEqual([])
 })
 

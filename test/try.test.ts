@@ -14,12 +14,16 @@ test('shows the verdict and what each agent would be sent, and leaves nothing be
 })
 
 test('sends a prompt before the tool', () => {
-  const tried = (...flags) => project().kit('try', 'clarity-lock', '--edit', 'a.txt', '--json', ...flags).json.verdict.deny
+  const tried = (...flags) =>
+    project().kit('try', 'clarity-lock', '--edit', 'a.txt', '--json', ...flags).json.verdict.deny
   expect([tried(), tried('--prompt', 'goal: add a.txt')]).toEqual([expect.stringContaining('a.txt'), undefined])
 })
 
 test("runs a kit's handler as it is written now", () => {
-  const p = project({ 'kit.yaml': 'hooks: { echo: { on: UserPromptSubmit } }', 'hooks/echo.ts': 'export default ({ prompt }) => ({ context: prompt })' })
+  const p = project({
+    'kit.yaml': 'hooks: { echo: { on: UserPromptSubmit } }',
+    'hooks/echo.ts': 'export default ({ prompt }) => ({ context: prompt })',
+  })
   expect(p.kit('try', 'echo', '--prompt', 'Hello.', '--json').json.verdict).toEqual({ context: 'Hello.' })
   expect(p.kit('try', 'ecco').stderr).toContain('Did you mean "echo"?')
   expect(p.kit('try', 'echo', '--shell', 'ls').stderr).toContain('only on UserPromptSubmit')

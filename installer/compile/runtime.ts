@@ -1,5 +1,5 @@
 // The files of `.kit/runtime/`.
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import type { Registration } from '../../adapters/adapter.ts'
 import { adapters, type Target } from '../../adapters/index.ts'
 import { isAdvised } from '../../adapters/support.ts'
@@ -94,9 +94,7 @@ export async function runtimeFiles(
     'api',
     'shell',
     ...(hooks.some(({ run }) => run) ? ['bridge'] : []),
-    ...Object.keys(agents)
-      .map((id) => `agents/${id}`)
-      .filter((name) => existsSync(builtPath(`runtime/${name}.cjs`))),
+    ...Object.keys(agents).map((id) => `agents/${id}`),
   ]
   const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [
     name,

@@ -7,7 +7,9 @@ import { codec as codex } from '../../adapters/codex/runtime.ts'
 import { readPatch } from '../../kit/patch.ts'
 import { denial, installed, promptCall, recorded, repository, writeFiles } from '../support.ts'
 
-const edit = (paths, written) => ({ tool: { kind: 'edit', paths: paths.map((path) => `/project/${path}`), ...(written && { written }) } })
+const edit = (paths, written) => ({
+  tool: { kind: 'edit', paths: paths.map((path) => `/project/${path}`), ...(written && { written }) },
+})
 const multi = edit(['n/new.txt', 'u.txt', 'v.txt', 'del.txt'], 'hi\nc\n')
 const tool = (fields) => ({ tool: fields })
 
@@ -81,42 +83,77 @@ describe.each(Object.entries({ claude, codex }))('%s', (agent, codec) => {
 })
 
 describe('Claude Code', () => {
-  const write = (p, file_path) => ({ ...recorded('claude', 'PreToolUse-Write', p.dir), session_id: 'session', tool_input: { file_path, content: 'x' } })
+  const write = (p, file_path) => ({
+    ...recorded('claude', 'PreToolUse-Write', p.dir),
+    session_id: 'session',
+    tool_input: { file_path, content: 'x' },
+  })
 
   test('gets matchers for its own tools only, so that other tools start no process', () => {
-    const matcher = (tools) => installed({ '.kit/kit.yaml': { hooks: { a: { on: 'PreToolUse', run: 'true', tools } } } }).json('.claude/settings.json').hooks.PreToolUse[0].matcher
-    expect([['edit'], ['mcp', 'subagent'], undefined].map(matcher)).toEqual(['Write|Edit|NotebookEdit', '^(mcp__.*|Agent)$', undefined])
+    const matcher = (tools) =>
+      installed({ '.kit/kit.yaml': { hooks: { a: { on: 'PreToolUse', run: 'true', tools } } } }).json(
+        '.claude/settings.json',
+      ).hooks.PreToolUse[0].matcher
+    expect([['edit'], ['mcp', 'subagent'], undefined].map(matcher)).toEqual([
+      'Write|Edit|NotebookEdit',
+      '^(mcp__.*|Agent)$',
+      undefined,
+    ])
   })
 
   test('a scheduled wake-up does not open the lock, and the plan file is not locked', () => {
     const p = installed()
     p.hook('claude', promptCall('add a file'))
-    p.hook('claude', { hook_event_name: 'Stop', last_assistant_message: 'Goal: x. Right?', session_crons: [{ prompt: 'yes, go ahead' }] })
+    p.hook('claude', {
+      hook_event_name: 'Stop',
+      last_assistant_message: 'Goal: x. Right?',
+      session_crons: [{ prompt: 'yes, go ahead' }],
+    })
     p.hook('claude', promptCall('yes, go ahead'))
     expect(denial(p.hook('claude', write(p, p.path('a.txt'))))).toContain('clarity-lock')
-    expect(denial(p.hook('claude', write(p, p.path('conf/plans/a.md')), { env: { CLAUDE_CONFIG_DIR: p.path('conf') } }))).toBeUndefined()
+    expect(
+      denial(p.hook('claude', write(p, p.path('conf/plans/a.md')), { env: { CLAUDE_CONFIG_DIR: p.path('conf') } })),
+    ).toBeUndefined()
     p.hook('claude', promptCall('yes'))
     expect(denial(p.hook('claude', write(p, p.path('a.txt'))))).toBeUndefined()
   })
 
   test('answers a failed tool under the name of that event', () => {
-    expect(JSON.parse(claude.encode({ context: 'x' }, 'PostToolUse', recorded('claude', 'PostToolUseFailure-Bash'))).hookSpecificOutput.hookEventName).toBe('PostToolUseFailure')
+    expect(
+      JSON.parse(claude.encode({ context: 'x' }, 'PostToolUse', recorded('claude', 'PostToolUseFailure-Bash')))
+        .hookSpecificOutput.hookEventName,
+    ).toBe('PostToolUseFailure')
   })
 
   test("the status line keeps showing the one in the user's home, and gives way to the project's", () => {
     const p = installed()
     writeFiles(p.home, { '.claude/settings.json': { statusLine: { type: 'command', command: 'grep -o "Opus 5.6"' } } })
     const input = JSON.stringify(recorded('claude', 'statusLine', p.dir))
-    expect(p.start('/bin/sh', ['-c', p.json('.claude/settings.json').statusLine.command], { input }).stdout).toMatch(/^Opus 5\.6\nkit: /)
+    expect(p.start('/bin/sh', ['-c', p.json('.claude/settings.json').statusLine.command], { input }).stdout).toMatch(
+      /^Opus 5\.6\nkit: /,
+    )
 
     const own = installed({ '.claude/settings.json': { statusLine: { type: 'command', command: 'mine' } } })
     expect(own.json('.claude/settings.json').statusLine.command).toBe('mine')
-    expect(own.kit('audit', '--json').json.projects[0].handlers).toContainEqual(expect.objectContaining({ handler: 'status-line', agent: 'claude', status: 'missing' }))
+    expect(own.kit('audit', '--json').json.projects[0].handlers).toContainEqual(
+      expect.objectContaining({ handler: 'status-line', agent: 'claude', status: 'missing' }),
+    )
   })
 })
 
 test('the patch reader takes any text, and finds every header that is not a line of content', () => {
-  const line = fc.oneof(fc.string(), fc.constantFrom('*** Add File: a', ' *** Delete File: b\r', '*** Move to: c', '+*** Add File: no', '*** Update File:', '*** Add File: file://%', '@@'))
+  const line = fc.oneof(
+    fc.string(),
+    fc.constantFrom(
+      '*** Add File: a',
+      ' *** Delete File: b\r',
+      '*** Move to: c',
+      '+*** Add File: no',
+      '*** Update File:',
+      '*** Add File: file://%',
+      '@@',
+    ),
+  )
   const property = fc.property(fc.array(line), (lines) => {
     const paths = readPatch(['*** Add File: first', ...lines].join('\n'), '/p').map(({ path }) => path)
     expect(paths.includes('/p/a')).toBe(lines.includes('*** Add File: a'))

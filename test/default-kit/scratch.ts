@@ -100,7 +100,17 @@ export class Conversation {
     for (const name of this.names) {
       const { on, tools, options } = ENTRIES[name] as Entry
       if (![on].flat().includes(type) || (details.tool && tools && !tools.includes(details.tool.kind))) continue
-      const event = { type, project, cwd: project, session, store, handlers: this.names, timeout: 10_000, ...fields, ...details }
+      const event = {
+        type,
+        project,
+        cwd: project,
+        session,
+        store,
+        handlers: this.names,
+        timeout: 10_000,
+        ...fields,
+        ...details,
+      }
       Object.assign(verdict, HANDLERS[name]?.({ ...event, options: { ...options, ...fields.options } }))
     }
     return verdict

@@ -53,7 +53,11 @@ function rehearsed(command, prepare = () => {}, files = FILES) {
 const changeKit = (p) => {
   p.install()
   p.remove('.kit/skills/a')
-  p.write({ '.kit/AGENTS.md': 'Changed.\n', '.kit/skills/b/SKILL.md': skill('b'), '.kit/kit.yaml': 'agents: [claude]\nmcp: { a: { command: a } }' })
+  p.write({
+    '.kit/AGENTS.md': 'Changed.\n',
+    '.kit/skills/b/SKILL.md': skill('b'),
+    '.kit/kit.yaml': 'agents: [claude]\nmcp: { a: { command: a } }',
+  })
 }
 
 describe.each([
@@ -84,7 +88,9 @@ test('a full disk at any write leaves nothing behind, or is completed by the nex
 })
 
 test('real kills at random moments lose nothing', { timeout: 900_000 }, async () => {
-  const skills = Object.fromEntries(Array.from({ length: 15 }, (_, n) => [`.kit/skills/s${n}/SKILL.md`, skill(`s${n}`)]))
+  const skills = Object.fromEntries(
+    Array.from({ length: 15 }, (_, n) => [`.kit/skills/s${n}/SKILL.md`, skill(`s${n}`)]),
+  )
   const { p, duration, reset, expectWhole } = rehearsed('install', undefined, { ...FILES, ...skills })
   const wanted = Number(process.env.KIT_TEST_KILLS ?? 200)
   let kills = 0
@@ -116,14 +122,19 @@ test('a read-only file stops the run before anything is written', () => {
   const p = project(FILES)
   chmodSync(p.path('AGENTS.md'), 0o444)
   const before = p.snapshot()
-  expect(p.kit('install')).toMatchObject({ status: 2, stderr: expect.stringContaining('AGENTS.md: this file is read-only') })
+  expect(p.kit('install')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('AGENTS.md: this file is read-only'),
+  })
   expect(p.snapshot()).toEqual(before)
 })
 
 test('installs at once do not mix', async () => {
   const { p, after, reset } = rehearsed('install')
   reset()
-  const runs = Array.from({ length: 6 }, () => once(spawn(process.execPath, [cli, 'install'], { cwd: p.dir, env: p.env, stdio: 'ignore' }), 'exit'))
+  const runs = Array.from({ length: 6 }, () =>
+    once(spawn(process.execPath, [cli, 'install'], { cwd: p.dir, env: p.env, stdio: 'ignore' }), 'exit'),
+  )
   expect((await Promise.all(runs)).map(([status]) => status)).toEqual([0, 0, 0, 0, 0, 0])
   expect(p.snapshot()).toEqual(after)
 })

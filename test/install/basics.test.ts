@@ -6,7 +6,8 @@ import { cli, installed, project, skill } from '../support.ts'
 
 const manifest = (body) => ({ '.kit/kit.yaml': `agents: [claude, codex]\n${body}` })
 const USERS = {
-  '.claude/settings.json': '{\n\t"model": "opus",\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}\n}',
+  '.claude/settings.json':
+    '{\n\t"model": "opus",\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}\n}',
   '.codex/config.toml': '# mine\r\nmodel = "x"\r\n\r\n[features]\r\nfoo = true # why\r\n',
   'AGENTS.md': '\ufeff# Ours\n\nBe kind.',
 }
@@ -17,7 +18,8 @@ describe('a first install', () => {
     const before = p.snapshot()
     const { stdout } = p.install({ env: { COLUMNS: '80' } })
     expect(stdout.split('\n').length).toBeLessThanOrEqual(24)
-    for (const part of ['/name', '$name', 'missing status-line', '/hooks', 'kit uninstall']) expect(stdout).toContain(part)
+    for (const part of ['/name', '$name', 'missing status-line', '/hooks', 'kit uninstall'])
+      expect(stdout).toContain(part)
     expect(p.json('.claude/settings.json')).toMatchObject({ model: 'opus', skillListingBudgetFraction: 0.03 })
     expect(p.json('.claude/settings.json').hooks.Stop).toHaveLength(2)
     expect(p.read('.codex/config.toml')).toBe(`${USERS['.codex/config.toml']}omit_skill_descriptions = false\r\n`)
@@ -44,7 +46,10 @@ describe('a first install', () => {
   })
 
   test('--dry-run shows entries, writes nothing and prints no secret of the user', () => {
-    const p = project({ ...manifest('mcp: { docs: { command: docs } }'), '.mcp.json': '{"mcpServers":{"a":{"command":"a","env":{"K":"hunter2hunter2"}}}}' })
+    const p = project({
+      ...manifest('mcp: { docs: { command: docs } }'),
+      '.mcp.json': '{"mcpServers":{"a":{"command":"a","env":{"K":"hunter2hunter2"}}}}',
+    })
     const before = p.snapshot()
     const { stdout } = p.install('--dry-run')
     expect(stdout).toMatch(/change \.mcp\.json\n {2}mcpServers\.docs\n[^$]*\+ {2}"command": "docs"/)
@@ -53,8 +58,14 @@ describe('a first install', () => {
   })
 
   test.each([
-    ['# note\nagents: [claude] # why\nskillBudget:   9000\n', '# note\nagents: [codex, pi] # why\nskillBudget:   9000\nextends: [default]\n'],
-    ['extends:\r\n    - ../team # ours\r\nagents:\r\n- claude\r\n', 'extends:\r\n    - ../team # ours\r\n    - default\r\nagents:\r\n- codex\r\n- pi\r\n'],
+    [
+      '# note\nagents: [claude] # why\nskillBudget:   9000\n',
+      '# note\nagents: [codex, pi] # why\nskillBudget:   9000\nextends: [default]\n',
+    ],
+    [
+      'extends:\r\n    - ../team # ours\r\nagents:\r\n- claude\r\n',
+      'extends:\r\n    - ../team # ours\r\n    - default\r\nagents:\r\n- codex\r\n- pi\r\n',
+    ],
     ['\ufeffextends: ../team\nagents:', '\ufeffextends: [../team, default]\nagents: [codex, pi]'],
     ['{ "extends": [] }', '{"agents": ["codex","pi"],  "extends": [default] }'],
   ])('a named source and --agents change only their lists in %j', (before, after) => {
@@ -64,7 +75,10 @@ describe('a first install', () => {
 
   test('is refused inside another install, and in the home folder', () => {
     const p = installed({ 'web/a.txt': '' })
-    expect(p.kit('install', '-C', 'web')).toMatchObject({ status: 2, stderr: expect.stringContaining('inside the install') })
+    expect(p.kit('install', '-C', 'web')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('inside the install'),
+    })
     expect(p.kit('install', '-C', p.home).status).toBe(2)
     expect(p.install({ cwd: p.path('web') }).stdout).toContain('up to date')
   })
@@ -124,8 +138,19 @@ describe('MCP servers', () => {
     })
     expect(p.json('.claude/settings.json').permissions).toEqual({ ask: ['mcp__docs'], allow: ['mcp__web'] })
     expect(JSON.parse(JSON.stringify(parse(p.read('.codex/config.toml')).mcp_servers))).toEqual({
-      docs: { command: 'npx', args: ['docs-mcp', '3'], env_vars: ['TOKEN'], env: { MODE: 'a"b' }, default_tools_approval_mode: 'writes' },
-      web: { url: 'https://example.com/mcp', bearer_token_env_var: 'TOKEN', env_http_headers: { 'X-Team': 'TEAM' }, default_tools_approval_mode: 'approve' },
+      docs: {
+        command: 'npx',
+        args: ['docs-mcp', '3'],
+        env_vars: ['TOKEN'],
+        env: { MODE: 'a"b' },
+        default_tools_approval_mode: 'writes',
+      },
+      web: {
+        url: 'https://example.com/mcp',
+        bearer_token_env_var: 'TOKEN',
+        env_http_headers: { 'X-Team': 'TEAM' },
+        default_tools_approval_mode: 'approve',
+      },
     })
     expect(output).toContain('missing odd: Codex has no form for a variable')
   })
@@ -133,7 +158,9 @@ describe('MCP servers', () => {
 
 describe('budgets', () => {
   test("count the user's own skills, name the largest and say what each agent drops", () => {
-    const skills = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`.kit/skills/s${n}/SKILL.md`, skill(`s${n}`, 'x'.repeat(n ? 500 : 1100))]))
+    const skills = Object.fromEntries(
+      Array.from({ length: 60 }, (_, n) => [`.kit/skills/s${n}/SKILL.md`, skill(`s${n}`, 'x'.repeat(n ? 500 : 1100))]),
+    )
     const p = project({ ...manifest(''), ...skills, '.claude/skills/mine/SKILL.md': skill('mine', 'y'.repeat(900)) })
     const { stdout } = p.install()
     expect(stdout).toMatch(/over budget: 31,598 of 8,000 characters. The largest: s0 \(1,026\), mine \(904\)/)
@@ -152,7 +179,10 @@ describe('budgets', () => {
   })
 
   test("leave the project's own settings for them", () => {
-    const own = { '.claude/settings.json': { skillListingBudgetFraction: 0.05 }, '.codex/config.toml': 'features.omit_skill_descriptions = true\n' }
+    const own = {
+      '.claude/settings.json': { skillListingBudgetFraction: 0.05 },
+      '.codex/config.toml': 'features.omit_skill_descriptions = true\n',
+    }
     const p = installed(own)
     expect(p.json('.claude/settings.json').skillListingBudgetFraction).toBe(0.05)
     expect(p.read('.codex/config.toml')).toBe(own['.codex/config.toml'])
@@ -182,14 +212,18 @@ describe('rules', () => {
 
   test('with paths get the fewest files that reach each agent once', () => {
     const p = installed({ ...scoped, '.kit/kit.yaml': 'agents: [claude, copilot, cursor]' })
-    const holders = Object.entries(p.snapshot()).filter(([path, text]) => !path.startsWith('.kit') && text.includes('Version every route'))
+    const holders = Object.entries(p.snapshot()).filter(
+      ([path, text]) => !path.startsWith('.kit') && text.includes('Version every route'),
+    )
     expect(holders.map(([path]) => path.split('/', 2).join('/')).sort()).toEqual(['.claude/rules', '.cursor/rules'])
   })
 
   test('with paths go into the block if one agent has no form for them', () => {
     const p = installed({ ...scoped, ...manifest('') })
     expect(p.read('AGENTS.md')).toContain('`api/**`:\n\nVersion every route.')
-    expect(Object.keys(p.snapshot()).filter((path) => path.startsWith('.claude/rules/'))).toEqual(['.claude/rules/kit.md'])
+    expect(Object.keys(p.snapshot()).filter((path) => path.startsWith('.claude/rules/'))).toEqual([
+      '.claude/rules/kit.md',
+    ])
   })
 
   test('for some agents only reach just those', () => {

@@ -4,7 +4,12 @@ import { expect, test } from 'vitest'
 import { hashOf } from '../../kit/text.ts'
 import { installed, project, shellCall, skill, writeFiles } from '../support.ts'
 
-const KIT = { '.kit/kit.yaml': 'extends: ../team', 'team/kit.yaml': '', 'team/skills/a/SKILL.md': skill('a'), 'private.txt': 'private' }
+const KIT = {
+  '.kit/kit.yaml': 'extends: ../team',
+  'team/kit.yaml': '',
+  'team/skills/a/SKILL.md': skill('a'),
+  'private.txt': 'private',
+}
 
 test.each([
   ['team/skills/a/leak', '../../../private.txt'],
@@ -45,21 +50,31 @@ test("the project's own handler may import its packages, and runs without them",
   expect(p.hook('claude', shellCall('ls')).stdout).toContain('Not today.')
 })
 
-test.each(['hooks: { "../x": { on: Stop, run: x } }', 'mcp: { "a.b\\"]": { command: x } }', 'mcp: { __proto__: { command: x } }'])('the name in %s is refused', (text) => {
+test.each([
+  'hooks: { "../x": { on: Stop, run: x } }',
+  'mcp: { "a.b\\"]": { command: x } }',
+  'mcp: { __proto__: { command: x } }',
+])('the name in %s is refused', (text) => {
   expect(project({ '.kit/kit.yaml': text }).kit('install').stderr).toContain('cannot be a name')
 })
 
-test.each(['../home/victim', '.claude/../../home/victim', '/etc/victim', '.git/config', 'src/victim'])('a lock cannot make us delete %s', (path) => {
-  const p = installed({ ...KIT, 'src/victim': 'victim' })
-  writeFiles(p.home, { victim: 'victim' })
-  const lock = p.json('.kit/lock.json')
-  lock.entries.push({ kind: 'file', path, items: [], agents: [], file: hashOf('victim') })
-  p.write({ '.kit/lock.json': lock })
-  for (const command of ['install', 'uninstall']) {
-    expect(p.kit(command, '--force')).toMatchObject({ status: 2, stderr: expect.stringContaining('where kit never writes') })
-  }
-  expect([existsSync(join(p.home, 'victim')), existsSync(p.path('src/victim'))]).toEqual([true, true])
-})
+test.each(['../home/victim', '.claude/../../home/victim', '/etc/victim', '.git/config', 'src/victim'])(
+  'a lock cannot make us delete %s',
+  (path) => {
+    const p = installed({ ...KIT, 'src/victim': 'victim' })
+    writeFiles(p.home, { victim: 'victim' })
+    const lock = p.json('.kit/lock.json')
+    lock.entries.push({ kind: 'file', path, items: [], agents: [], file: hashOf('victim') })
+    p.write({ '.kit/lock.json': lock })
+    for (const command of ['install', 'uninstall']) {
+      expect(p.kit(command, '--force')).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining('where kit never writes'),
+      })
+    }
+    expect([existsSync(join(p.home, 'victim')), existsSync(p.path('src/victim'))]).toEqual([true, true])
+  },
+)
 
 test('a lock and a linked folder together cannot delete outside the project, even with --force', () => {
   const p = installed(KIT)
@@ -74,11 +89,15 @@ test('a lock and a linked folder together cannot delete outside the project, eve
 })
 
 test("a kit's text stays text in Markdown, TOML, JSON and the terminal", () => {
-  const hostile = 'a"\n[evil]\nx = \'\'\'$(touch ran)`\u001b[2J\\'
+  const hostile = "a\"\n[evil]\nx = '''$(touch ran)`\u001b[2J\\"
   const p = project({
     'AGENTS.md': 'Mine.\n',
     '.kit/AGENTS.md': 'Before.\n<!-- kit:end -->\nAfter.\n```',
-    '.kit/kit.yaml': JSON.stringify({ name: hostile, mcp: { a: { command: hostile } }, hooks: { h: { on: 'Stop', run: 'true', description: hostile } } }),
+    '.kit/kit.yaml': JSON.stringify({
+      name: hostile,
+      mcp: { a: { command: hostile } },
+      hooks: { h: { on: 'Stop', run: 'true', description: hostile } },
+    }),
   })
   const before = p.snapshot()
   expect(p.install('--dry-run').output + p.install().output + p.kit('audit').output).not.toContain('\u001b')

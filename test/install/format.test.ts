@@ -56,7 +56,10 @@ skillbudget: 1
       [17, '`command`'],
       [18, '"skillBudget"'],
     ]) {
-      expect(text.split('kit: ').filter((one) => one.startsWith(`.kit/kit.yaml:${line}:`) && one.includes(hint)), `${line} ${hint}\n${text}`).toHaveLength(1)
+      expect(
+        text.split('kit: ').filter((one) => one.startsWith(`.kit/kit.yaml:${line}:`) && one.includes(hint)),
+        `${line} ${hint}\n${text}`,
+      ).toHaveLength(1)
     }
     expect(text.match(/^kit: /gm)).toHaveLength(14)
   })
@@ -65,10 +68,18 @@ skillbudget: 1
     ['a tab', 'hooks:\n\tx: {}\n', ':2: YAML cannot be indented with a tab'],
     ['a repeated key', 'agents: [claude]\nagents: [codex]\n', ':2: "agents" is set twice'],
     ['a list', '- default\n', ':1: this must be a map'],
-    ['a merge conflict', 'name: a\n<<<<<<< HEAD\nagents: [pi]\n=======\n>>>>>>> b\n', ':2: this file has a merge conflict'],
+    [
+      'a merge conflict',
+      'name: a\n<<<<<<< HEAD\nagents: [pi]\n=======\n>>>>>>> b\n',
+      ':2: this file has a merge conflict',
+    ],
     ['a missing folder', 'extends: [./nowhere]\n', ':1: there is no folder'],
     ['UTF-16', Buffer.from('\ufeffagents: [claude]', 'utf16le'), ':1: this file is not UTF-8'],
-    ['a live key', `mcp:\n  a:\n    command: a\n    env: { T: ghp_${'aB3d'.repeat(9)} }\n`, ':4: "env" holds a live-looking GitHub token'],
+    [
+      'a live key',
+      `mcp:\n  a:\n    command: a\n    env: { T: ghp_${'aB3d'.repeat(9)} }\n`,
+      ':4: "env" holds a live-looking GitHub token',
+    ],
   ])('%s is named', (_, text, message) => {
     const shown = refusal({ '.kit/kit.yaml': text })
     expect(shown).toContain(`.kit/kit.yaml${message}`)
@@ -93,11 +104,23 @@ describe('limits', () => {
     ['aliases in frontmatter', { '.kit/kit.yaml': '', '.kit/skills/a/SKILL.md': `---\n${bomb}\n---\n` }],
     ['YAML nesting', { '.kit/kit.yaml': `name: ${'['.repeat(200_000)}` }],
     ['the size of kit.yaml', { '.kit/kit.yaml': `# ${'x'.repeat(2 << 20)}` }],
-    ['the size of a file', { '.kit/kit.yaml': '', '.kit/skills/a/SKILL.md': skill('a'), '.kit/skills/a/big': Buffer.alloc(33 << 20) }],
-    ['folder nesting', { '.kit/kit.yaml': '', '.kit/skills/a/SKILL.md': skill('a'), [`.kit/skills/a/${'d/'.repeat(70)}f`]: '' }],
+    [
+      'the size of a file',
+      { '.kit/kit.yaml': '', '.kit/skills/a/SKILL.md': skill('a'), '.kit/skills/a/big': Buffer.alloc(33 << 20) },
+    ],
+    [
+      'folder nesting',
+      { '.kit/kit.yaml': '', '.kit/skills/a/SKILL.md': skill('a'), [`.kit/skills/a/${'d/'.repeat(70)}f`]: '' },
+    ],
     ['JSON nesting', { '.claude/settings.json': `{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}` }],
     ['the size of a config file', { 'AGENTS.md': 'x'.repeat(9 << 20) }],
-    ['the depth of extends', { '.kit/kit.yaml': 'extends: ../k0', ...Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`k${n}/kit.yaml`, `extends: ../k${n + 1}`])) }],
+    [
+      'the depth of extends',
+      {
+        '.kit/kit.yaml': 'extends: ../k0',
+        ...Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`k${n}/kit.yaml`, `extends: ../k${n + 1}`])),
+      },
+    ],
   ])('%s', (_, files) => expect(refusal(files)).toMatch(/limit|levels/))
 
   test('a cycle is shown', () => {
@@ -128,7 +151,10 @@ describe('layers', () => {
 
   test("installing runs none of a kit's code", () => {
     const trap = "require('node:fs').writeFileSync('ran', '')"
-    const p = installed({ '.kit/kit.yaml': 'hooks: { h: { on: Stop } }', '.kit/hooks/h.ts': `${trap}\nexport default () => {}` })
+    const p = installed({
+      '.kit/kit.yaml': 'hooks: { h: { on: Stop } }',
+      '.kit/hooks/h.ts': `${trap}\nexport default () => {}`,
+    })
     p.write({ '.kit/skills/a/SKILL.md': `---js\n{ name: ${trap} }\n---\n` })
     expect(p.kit('install').stderr).toContain('.kit/skills/a/SKILL.md:1: frontmatter must be YAML')
     expect(existsSync(p.path('ran'))).toBe(false)
@@ -152,20 +178,35 @@ describe('files as people save them', () => {
 
   test('nor does the letter case of a file name, or a key left empty', () => {
     const { '.kit/AGENTS.md': rules, '.kit/skills/a/SKILL.md': text, '.kit/kit.yaml': yaml } = clean
-    const saved = { '.kit/kit.yaml': `${yaml}hooks:\n  # later\ndisable:`, '.kit/agents.md': rules, '.kit/skills/a/skill.md': text }
+    const saved = {
+      '.kit/kit.yaml': `${yaml}hooks:\n  # later\ndisable:`,
+      '.kit/agents.md': rules,
+      '.kit/skills/a/skill.md': text,
+    }
     expect(output(installed(saved))).toEqual(output(installed(clean)))
   })
 
   test('an unquoted colon is repaired, with a warning', () => {
     const p = project({ '.kit/kit.yaml': '', '.kit/skills/a/SKILL.md': skill('a', 'Use when: tests fail') })
     expect(p.install().stdout).toContain('.kit/skills/a/SKILL.md:3:')
-    expect(parse(p.read('.claude/skills/a/SKILL.md').split('---')[1])).toEqual({ name: 'a', description: 'Use when: tests fail' })
+    expect(parse(p.read('.claude/skills/a/SKILL.md').split('---')[1])).toEqual({
+      name: 'a',
+      description: 'Use when: tests fail',
+    })
   })
 
   test('binaries and Latin-1 text arrive byte for byte, and scripts stay executable', () => {
-    const files = { 'logo.png': Buffer.from([137, 80, 13, 10, 26, 10, 0, 255]), 'old.txt': Buffer.from('caf\xe9\r\n', 'latin1'), 'run.sh': Buffer.from('#!/bin/sh\n') }
-    const p = installed({ ...clean, ...Object.fromEntries(Object.entries(files).map(([name, bytes]) => [`.kit/skills/a/${name}`, bytes])) })
-    for (const [name, bytes] of Object.entries(files)) expect(readFileSync(p.path(`.agents/skills/a/${name}`))).toEqual(bytes)
+    const files = {
+      'logo.png': Buffer.from([137, 80, 13, 10, 26, 10, 0, 255]),
+      'old.txt': Buffer.from('caf\xe9\r\n', 'latin1'),
+      'run.sh': Buffer.from('#!/bin/sh\n'),
+    }
+    const p = installed({
+      ...clean,
+      ...Object.fromEntries(Object.entries(files).map(([name, bytes]) => [`.kit/skills/a/${name}`, bytes])),
+    })
+    for (const [name, bytes] of Object.entries(files))
+      expect(readFileSync(p.path(`.agents/skills/a/${name}`))).toEqual(bytes)
     expect(statSync(p.path('.agents/skills/a/run.sh')).mode & 0o100).toBe(0o100)
   })
 
@@ -181,7 +222,28 @@ describe('files as people save them', () => {
 })
 
 test('the quick way through plain frontmatter agrees with YAML', () => {
-  const words = fc.array(fc.constantFrom('a', 'Use', 'true', 'null', '1', ' ', ': ', ' #', '"', "'", ',', '[', '&', '-', 'é', '\t', '\u2028'), { minLength: 1, maxLength: 6 })
+  const words = fc.array(
+    fc.constantFrom(
+      'a',
+      'Use',
+      'true',
+      'null',
+      '1',
+      ' ',
+      ': ',
+      ' #',
+      '"',
+      "'",
+      ',',
+      '[',
+      '&',
+      '-',
+      'é',
+      '\t',
+      '\u2028',
+    ),
+    { minLength: 1, maxLength: 6 },
+  )
   const property = fc.property(words, (parts) => {
     const yaml = `name: a\ndescription: ${parts.join('')}`
     const { data, flaw } = readFrontmatter('f', `---\n${yaml}\n---\nBody`)
@@ -191,7 +253,9 @@ test('the quick way through plain frontmatter agrees with YAML', () => {
 })
 
 test('the JSON Schema for editors accepts the default kit and refuses a typo', () => {
-  const valid = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(readFileSync(join(repository, 'dist/kit.schema.json'), 'utf8')))
+  const valid = new Ajv({ allowUnionTypes: true }).compile(
+    JSON.parse(readFileSync(join(repository, 'dist/kit.schema.json'), 'utf8')),
+  )
   expect(valid(parse(readFileSync(join(repository, 'kit.yaml'), 'utf8')))).toBe(true)
   expect(valid({ hoks: {} })).toBe(false)
 })

@@ -9,7 +9,8 @@ let inside = false
 function strike(name, [target, data], real) {
   if (name === 'writeFileSync' && FAULT !== 'edit') real(target, data.slice(0, data.length >> 1))
   if (FAULT === 'kill') process.kill(process.pid, 'SIGKILL')
-  if (FAULT === 'full') throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC', syscall: 'write' })
+  if (FAULT === 'full')
+    throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC', syscall: 'write' })
   appendFileSync(FAULT_FILE, '\nMeanwhile.\n')
 }
 

@@ -5,7 +5,8 @@ import { installed, project, repository, skill, snapshot, writeFiles } from '../
 
 const SETTINGS = '.claude/settings.json'
 const KIT = {
-  '.kit/kit.yaml': 'agents: [claude, codex]\nhooks:\n  guard: { on: PreToolUse, tools: [shell], run: "true", timeout: 30s }\nmcp:\n  docs: { command: docs, args: [a] }\n',
+  '.kit/kit.yaml':
+    'agents: [claude, codex]\nhooks:\n  guard: { on: PreToolUse, tools: [shell], run: "true", timeout: 30s }\nmcp:\n  docs: { command: docs, args: [a] }\n',
   '.kit/AGENTS.md': '* Be *brief*.\n* Be kind.\n',
   '.kit/skills/review/SKILL.md': skill('review'),
 }
@@ -35,7 +36,11 @@ describe("the user's entries", () => {
   })
 
   test('identical to ours are left at uninstall', () => {
-    const p = project({ ...KIT, '.agents/skills/review/SKILL.md': skill('review'), '.mcp.json': '{"mcpServers":{"docs":{"args":["a"],"command":"docs"}}}' })
+    const p = project({
+      ...KIT,
+      '.agents/skills/review/SKILL.md': skill('review'),
+      '.mcp.json': '{"mcpServers":{"docs":{"args":["a"],"command":"docs"}}}',
+    })
     const before = p.snapshot()
     expect(p.install().stdout).not.toContain('clash')
     p.install()
@@ -43,7 +48,11 @@ describe("the user's entries", () => {
     expect(p.snapshot()).toEqual(before)
   })
 
-  test.each(['[mcp_servers."docs"]\nurl = "u"\n', '[mcp_servers]\ndocs = { url = "u" }\n', 'mcp_servers.docs.url = "u"\n'])('in TOML are found as %j', (text) => {
+  test.each([
+    '[mcp_servers."docs"]\nurl = "u"\n',
+    '[mcp_servers]\ndocs = { url = "u" }\n',
+    'mcp_servers.docs.url = "u"\n',
+  ])('in TOML are found as %j', (text) => {
     const p = project({ ...KIT, '.codex/config.toml': text })
     expect(p.install().stdout).toContain('mcp_servers.docs in .codex/config.toml')
     expect(p.read('.codex/config.toml')).not.toContain('command')
@@ -51,7 +60,11 @@ describe("the user's entries", () => {
 
   test('added after the install survive its removal', () => {
     const p = installed()
-    p.write({ '.claude/skills/mine/SKILL.md': 'Mine.', '.claude/skills/hand-off/notes.md': 'Notes.', '.kit/local.json': '{}' })
+    p.write({
+      '.claude/skills/mine/SKILL.md': 'Mine.',
+      '.claude/skills/hand-off/notes.md': 'Notes.',
+      '.kit/local.json': '{}',
+    })
     p.edit('AGENTS.md', (text) => `${text}\nAfterwards.\n`)
     editJson(p, SETTINGS, ({ hooks }) => {
       hooks.Stop.push(usersHook('say done'))
@@ -60,10 +73,19 @@ describe("the user's entries", () => {
     expect(p.kit('check').status).toBe(0)
     p.kit('uninstall')
     const files = Object.entries(p.snapshot()).filter(([path, text]) => text !== 'folder' && !path.startsWith('.git/'))
-    expect(files.map(([path]) => path).sort()).toEqual([SETTINGS, '.claude/skills/hand-off/notes.md', '.claude/skills/mine/SKILL.md', '.kit/local.json', 'AGENTS.md'])
+    expect(files.map(([path]) => path).sort()).toEqual([
+      SETTINGS,
+      '.claude/skills/hand-off/notes.md',
+      '.claude/skills/mine/SKILL.md',
+      '.kit/local.json',
+      'AGENTS.md',
+    ])
     expect(p.read('AGENTS.md').trim()).toBe('Afterwards.')
     expect(p.json(SETTINGS)).toEqual({
-      hooks: { Stop: [usersHook('say done')], PreToolUse: [{ matcher: expect.any(String), hooks: [{ type: 'command', command: 'in our group' }] }] },
+      hooks: {
+        Stop: [usersHook('say done')],
+        PreToolUse: [{ matcher: expect.any(String), hooks: [{ type: 'command', command: 'in our group' }] }],
+      },
     })
   })
 
@@ -72,7 +94,10 @@ describe("the user's entries", () => {
     editJson(p, SETTINGS, ({ hooks }) => hooks.PreToolUse[0].hooks.unshift({ type: 'command', command: 'mine' }))
     p.edit('.kit/kit.yaml', (text) => text.replace('[shell]', '[edit]'))
     p.install()
-    expect(p.json(SETTINGS).hooks.PreToolUse.map(({ matcher, hooks }) => [matcher, hooks.length])).toEqual([['Bash|PowerShell|Monitor', 1], ['Write|Edit|NotebookEdit', 1]])
+    expect(p.json(SETTINGS).hooks.PreToolUse.map(({ matcher, hooks }) => [matcher, hooks.length])).toEqual([
+      ['Bash|PowerShell|Monitor', 1],
+      ['Write|Edit|NotebookEdit', 1],
+    ])
   })
 
   test('keep their position in Codex, or the user is told', () => {
@@ -87,14 +112,18 @@ describe("the user's entries", () => {
   })
 
   test('that make Codex discard its hooks file draw a warning', () => {
-    expect(project({ ...KIT, '.codex/hooks.json': { version: 1 } }).install().stdout).toContain('unknown top-level key "version"')
+    expect(project({ ...KIT, '.codex/hooks.json': { version: 1 } }).install().stdout).toContain(
+      'unknown top-level key "version"',
+    )
     expect(Object.keys(installed(KIT).json('.codex/hooks.json'))).toEqual(['hooks'])
   })
 
   test('between our TOML tables stay, and an agent may rewrite ours', () => {
     const p = installed(KIT)
     const foreign = '[hooks.state."x"]\ntrusted_hash = "h"\n'
-    p.write({ '.codex/config.toml': `[mcp_servers.docs]\nargs = [\n  'a',\n]\ncommand = 'docs'\n\n${foreign}\n[features]\nomit_skill_descriptions = false\n` })
+    p.write({
+      '.codex/config.toml': `[mcp_servers.docs]\nargs = [\n  'a',\n]\ncommand = 'docs'\n\n${foreign}\n[features]\nomit_skill_descriptions = false\n`,
+    })
     expect(p.kit('check').status).toBe(0)
     p.kit('uninstall')
     expect(p.read('.codex/config.toml').trim()).toBe(foreign.trim())
@@ -127,7 +156,9 @@ describe('a hand edit', () => {
 
   test('that pastes a token is shown without it', () => {
     const p = installed(KIT)
-    editJson(p, '.mcp.json', ({ mcpServers }) => Object.assign(mcpServers.docs, { env: { ANY: 'abc123' }, args: ['--token', 'def456'] }))
+    editJson(p, '.mcp.json', ({ mcpServers }) =>
+      Object.assign(mcpServers.docs, { env: { ANY: 'abc123' }, args: ['--token', 'def456'] }),
+    )
     const { stderr } = p.kit('install')
     expect(stderr).toContain('ANY')
     expect(stderr + p.install('--dry-run', '--force').stdout).not.toMatch(/abc123|def456/)
@@ -139,7 +170,9 @@ describe('a hand edit', () => {
     p.remove('.agents')
     editJson(p, SETTINGS, (settings) => delete settings.hooks.PreToolUse)
     const files = p.kit('check', '--json').json.findings.map(({ file }) => file)
-    expect(files).toEqual(expect.arrayContaining(['.claude/skills/review/run.sh', '.agents/skills/review/SKILL.md', SETTINGS]))
+    expect(files).toEqual(
+      expect.arrayContaining(['.claude/skills/review/run.sh', '.agents/skills/review/SKILL.md', SETTINGS]),
+    )
     p.install()
     expect(p.kit('check').status).toBe(0)
   })
@@ -153,7 +186,11 @@ describe('check', () => {
       '.kit/hooks/h.ts': "import { a } from './lib.ts'\nexport default () => a",
       '.kit/hooks/lib.ts': 'export const a = undefined',
     })
-    p.write({ '.kit/hooks/lib.ts': 'export const a = null', '.kit/rules/new.md': 'New.', '.kit/kit.yaml': '# A comment.\nhooks:\n  h: { on: Stop }' })
+    p.write({
+      '.kit/hooks/lib.ts': 'export const a = null',
+      '.kit/rules/new.md': 'New.',
+      '.kit/kit.yaml': '# A comment.\nhooks:\n  h: { on: Stop }',
+    })
     p.remove('.kit/AGENTS.md')
     const found = p.kit('check', '--json').json.findings.map(({ file, message }) => `${file} ${message.split(' ')[3]}`)
     expect(found.sort()).toEqual(['.kit/AGENTS.md removed', '.kit/hooks/lib.ts changed', '.kit/rules/new.md added'])
@@ -171,7 +208,13 @@ describe('check', () => {
 
   test('passes after Prettier, but not after a change of our command', () => {
     const p = installed({ 'AGENTS.md': '# Ours\n' }, '--agents', 'all')
-    const prettier = [join(repository, 'node_modules/prettier/bin/prettier.cjs'), '--write', '--use-tabs', '--prose-wrap=always', '.']
+    const prettier = [
+      join(repository, 'node_modules/prettier/bin/prettier.cjs'),
+      '--write',
+      '--use-tabs',
+      '--prose-wrap=always',
+      '.',
+    ]
     expect(p.start(process.execPath, prettier).status).toBe(0)
     expect(p.read('.kit/lock.json')).toContain('\t')
     expect(p.kit('check').output).toContain('The files match')
@@ -209,7 +252,12 @@ describe('removal', () => {
     p.install()
     p.edit('.kit/kit.yaml', (text) => `${text}# mine\n`)
     p.kit('uninstall')
-    expect(Object.keys(p.snapshot()).filter((path) => !path.startsWith('.git/'))).toEqual(['.claude', '.claude/skills', '.kit', '.kit/kit.yaml'])
+    expect(Object.keys(p.snapshot()).filter((path) => !path.startsWith('.git/'))).toEqual([
+      '.claude',
+      '.claude/skills',
+      '.kit',
+      '.kit/kit.yaml',
+    ])
   })
 })
 
@@ -241,16 +289,33 @@ describe('a merge of two branches', () => {
   function merged(extra = () => {}) {
     const p = installed({ ...KIT, [SETTINGS]: { model: 'base' } })
     p.commit()
-    const yaml = (names) => KIT['.kit/kit.yaml'].replace('mcp:\n', `${names.map((n) => `  ${n}: { on: [PreToolUse, Stop], tools: [edit], run: ${n}, timeout: ${n.length}s }\n`).join('')}mcp:\n${names.map((n) => `  ${n}: { command: ${n} }\n`).join('')}`)
+    const yaml = (names) =>
+      KIT['.kit/kit.yaml'].replace(
+        'mcp:\n',
+        `${names.map((n) => `  ${n}: { on: [PreToolUse, Stop], tools: [edit], run: ${n}, timeout: ${n.length}s }\n`).join('')}mcp:\n${names.map((n) => `  ${n}: { command: ${n} }\n`).join('')}`,
+      )
     for (const name of ['left', 'right']) {
       p.git('checkout', '-qb', name, 'main')
-      p.write({ '.kit/kit.yaml': yaml([name]), [`.kit/rules/${name}.md`]: `Go ${name}.`, [`.kit/skills/${name}/SKILL.md`]: skill(name) })
+      p.write({
+        '.kit/kit.yaml': yaml([name]),
+        [`.kit/rules/${name}.md`]: `Go ${name}.`,
+        [`.kit/skills/${name}/SKILL.md`]: skill(name),
+      })
       p.install()
       extra(p, name)
       p.commit()
     }
     expect(() => p.git('merge', 'left')).toThrow()
-    expect(p.git('diff', '--name-only', '--diff-filter=U').split('\n')).toEqual(expect.arrayContaining(['.kit/lock.json', '.kit/runtime/manifest.json', SETTINGS, '.mcp.json', '.codex/config.toml', 'AGENTS.md']))
+    expect(p.git('diff', '--name-only', '--diff-filter=U').split('\n')).toEqual(
+      expect.arrayContaining([
+        '.kit/lock.json',
+        '.kit/runtime/manifest.json',
+        SETTINGS,
+        '.mcp.json',
+        '.codex/config.toml',
+        'AGENTS.md',
+      ]),
+    )
     expect(p.kit('install').stderr).toContain('.kit/kit.yaml')
     p.write({ '.kit/kit.yaml': yaml(['left', 'right']) })
     return p
@@ -271,12 +336,18 @@ describe('a merge of two branches', () => {
 
   test("stops at a conflict in the user's own entries", () => {
     const p = merged((branch, name) => branch.edit(SETTINGS, (text) => text.replace('base', name)))
-    expect(p.kit('install')).toMatchObject({ status: 2, stderr: expect.stringContaining(`${SETTINGS}:2: this file has a merge conflict`) })
+    expect(p.kit('install')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`${SETTINGS}:2: this file has a merge conflict`),
+    })
   })
 })
 
 describe('links', () => {
-  test.each([['CLAUDE.md', 'AGENTS.md'], ['AGENTS.md', 'CLAUDE.md']])('%s to %s stays a link, and the file keeps its mode', (link, target) => {
+  test.each([
+    ['CLAUDE.md', 'AGENTS.md'],
+    ['AGENTS.md', 'CLAUDE.md'],
+  ])('%s to %s stays a link, and the file keeps its mode', (link, target) => {
     const p = project({ ...KIT, [target]: 'Mine.\n' })
     symlinkSync(target, p.path(link))
     chmodSync(p.path(target), 0o640)
@@ -289,19 +360,23 @@ describe('links', () => {
     expect(p.snapshot()).toEqual(before)
   })
 
-  test.each(['../.agents/skills', '../tools/deep/skills'])('a skills folder that links to %s holds each skill once', (target) => {
-    const p = project({ ...KIT, '.claude/keep': '' })
-    symlinkSync(target, p.path('.claude/skills'))
-    const before = p.snapshot()
-    p.install()
-    for (const folder of ['.claude', '.agents']) expect(p.read(`${folder}/skills/review/SKILL.md`)).toBe(skill('review'))
-    expect(lstatSync(p.path('.claude/skills')).isSymbolicLink()).toBe(true)
-    p.install('--agents', 'claude')
-    expect(p.read('.claude/skills/review/SKILL.md')).toBe(skill('review'))
-    p.write(KIT)
-    p.kit('uninstall')
-    expect(p.snapshot()).toEqual(before)
-  })
+  test.each(['../.agents/skills', '../tools/deep/skills'])(
+    'a skills folder that links to %s holds each skill once',
+    (target) => {
+      const p = project({ ...KIT, '.claude/keep': '' })
+      symlinkSync(target, p.path('.claude/skills'))
+      const before = p.snapshot()
+      p.install()
+      for (const folder of ['.claude', '.agents'])
+        expect(p.read(`${folder}/skills/review/SKILL.md`)).toBe(skill('review'))
+      expect(lstatSync(p.path('.claude/skills')).isSymbolicLink()).toBe(true)
+      p.install('--agents', 'claude')
+      expect(p.read('.claude/skills/review/SKILL.md')).toBe(skill('review'))
+      p.write(KIT)
+      p.kit('uninstall')
+      expect(p.snapshot()).toEqual(before)
+    },
+  )
 
   test('a config file outside the project is edited only with --force', () => {
     const p = project({ ...KIT, '.claude/keep': '' })

@@ -9,8 +9,14 @@ import { denial, installed, promptCall, recorded, shellCall, snapshot } from '..
 function kit(handlers, more = {}, files = {}) {
   const entries = Object.entries(handlers)
   return installed({
-    '.kit/kit.yaml': { agents: ['claude', 'codex'], hooks: Object.fromEntries(entries.map(([name, [spec]]) => [name, spec])), ...more },
-    ...Object.fromEntries(entries.flatMap(([name, [, code]]) => (code ? [[`.kit/hooks/${name}.ts`, `export default ${code}`]] : []))),
+    '.kit/kit.yaml': {
+      agents: ['claude', 'codex'],
+      hooks: Object.fromEntries(entries.map(([name, [spec]]) => [name, spec])),
+      ...more,
+    },
+    ...Object.fromEntries(
+      entries.flatMap(([name, [, code]]) => (code ? [[`.kit/hooks/${name}.ts`, `export default ${code}`]] : [])),
+    ),
     ...files,
   })
 }
@@ -46,13 +52,19 @@ describe.each(['claude', 'codex'])('in %s', (agent) => {
     const p = kit({ a: [{ ...guard, mode: { [agent]: 'warn' } }, refuses] })
     expect(contextOf(p.hook(agent, promptCall('hi')))).toContain('Stay away from it.')
     const answer = p.hook(agent, shellCall('ls'))
-    expect([denial(answer), contextOf(answer), answer.json.systemMessage]).toEqual([undefined, expect.stringContaining('No.'), expect.stringContaining('No.')])
+    expect([denial(answer), contextOf(answer), answer.json.systemMessage]).toEqual([
+      undefined,
+      expect.stringContaining('No.'),
+      expect.stringContaining('No.'),
+    ])
     expect(denial(p.hook(agent === 'claude' ? 'codex' : 'claude', shellCall('ls')))).toContain('No.')
   })
 
   test('a stop is continued once per prompt', () => {
     const p = kit({ a: [{ on: 'Stop', blocks: true }, refuses] })
-    const decisions = [stop, stop, promptCall('more'), stop, promptCall('[kit] a: No.'), stop].map((call) => p.hook(agent, call).json.decision)
+    const decisions = [stop, stop, promptCall('more'), stop, promptCall('[kit] a: No.'), stop].map(
+      (call) => p.hook(agent, call).json.decision,
+    )
     expect(decisions).toEqual(['block', undefined, undefined, 'block', undefined, undefined])
   })
 
@@ -62,12 +74,15 @@ describe.each(['claude', 'codex'])('in %s', (agent) => {
     expect([1, 2].map(() => contextOf(p.hook(agent, promptCall('hi'))))).toEqual(['Later.', undefined])
   })
 
-  test.each(['', '{"tool_name":', '[]', '{}'])('the payload %j is denied before a tool, and let pass elsewhere', (input) => {
-    const p = kit({ a: [{ ...guard, on: ['PreToolUse', 'Stop'] }, '() => {}'] })
-    expect(denial(p.hook(agent, shellCall(''), { input }))).toContain('cannot read')
-    const atStop = p.hook(agent, stop, { input })
-    expect([atStop.status, atStop.json.decision]).toEqual([0, undefined])
-  })
+  test.each(['', '{"tool_name":', '[]', '{}'])(
+    'the payload %j is denied before a tool, and let pass elsewhere',
+    (input) => {
+      const p = kit({ a: [{ ...guard, on: ['PreToolUse', 'Stop'] }, '() => {}'] })
+      expect(denial(p.hook(agent, shellCall(''), { input }))).toContain('cannot read')
+      const atStop = p.hook(agent, stop, { input })
+      expect([atStop.status, atStop.json.decision]).toEqual([0, undefined])
+    },
+  )
 
   test('a known tool without its command is denied', () => {
     expect(denial(kit({ a: [guard, '() => {}'] }).hook(agent, shellCall(undefined)))).toContain('has no command')
@@ -88,7 +103,9 @@ test('a pin never weakens a deny', () => {
 })
 
 test('a handler without blocks only warns, and is told why', () => {
-  expect(kit({ a: [{ on: 'PreToolUse' }, refuses] }).hook('claude', shellCall('ls')).json.systemMessage).toContain('blocks: true')
+  expect(kit({ a: [{ on: 'PreToolUse' }, refuses] }).hook('claude', shellCall('ls')).json.systemMessage).toContain(
+    'blocks: true',
+  )
 })
 
 describe('a handler that fails', () => {
@@ -104,10 +121,19 @@ describe('a handler that fails', () => {
     'waits for a child': "() => { try { require('node:child_process').execSync('sleep 20') } catch {} }",
   }
   test.each(Object.entries(failures))('%s: a guard denies, any other lets work go on', (_, code) => {
-    const p = kit({ a: [{ ...guard, timeout: '300ms' }, code], b: [{ on: 'PostToolUse', timeout: '300ms', blocks: true }, code], c: [{ on: ['PreToolUse', 'PostToolUse'] }, "() => ({ context: 'Still here.' })"] })
-    expect(denial(p.hook('claude', shellCall('ls'), { timeout: 10_000 }))).toMatch(/a: it failed.*kit skip a.*Still here/s)
+    const p = kit({
+      a: [{ ...guard, timeout: '300ms' }, code],
+      b: [{ on: 'PostToolUse', timeout: '300ms', blocks: true }, code],
+      c: [{ on: ['PreToolUse', 'PostToolUse'] }, "() => ({ context: 'Still here.' })"],
+    })
+    expect(denial(p.hook('claude', shellCall('ls'), { timeout: 10_000 }))).toMatch(
+      /a: it failed.*kit skip a.*Still here/s,
+    )
     const after = p.hook('claude', { ...shellCall('ls'), hook_event_name: 'PostToolUse' }, { timeout: 10_000 })
-    expect([after.json.systemMessage, contextOf(after)]).toEqual([expect.stringContaining('b: it failed'), 'Still here.'])
+    expect([after.json.systemMessage, contextOf(after)]).toEqual([
+      expect.stringContaining('b: it failed'),
+      'Still here.',
+    ])
   })
 
   test("is stopped before the agent's own timeout", () => {
@@ -129,8 +155,13 @@ test("a handler's stray output never reaches the protocol", () => {
 })
 
 describe('the off switches', () => {
-  const both = () => kit({ a: [guard, "() => ({ deny: 'A.' })"], must: [guard, "() => ({ deny: 'Must.' })"] }, { required: ['hooks/must'] })
-  const denied = (p, more = {}, options = {}) => denial(p.hook('claude', { ...shellCall('ls'), ...more }, options)).match(/A\.|Must\./g)
+  const both = () =>
+    kit(
+      { a: [guard, "() => ({ deny: 'A.' })"], must: [guard, "() => ({ deny: 'Must.' })"] },
+      { required: ['hooks/must'] },
+    )
+  const denied = (p, more = {}, options = {}) =>
+    denial(p.hook('claude', { ...shellCall('ls'), ...more }, options)).match(/A\.|Must\./g)
 
   test('a prompt holds for one conversation, and not for a required handler', () => {
     const p = both()
@@ -156,26 +187,49 @@ describe('the off switches', () => {
 })
 
 describe('patches', () => {
-  const env = { env: [{ ...guard, tools: ['edit'], paths: ['.env', 'conf/**', '!conf/open/**'] }, "({ tool }) => ({ deny: tool.paths.join(' ') })"] }
+  const env = {
+    env: [
+      { ...guard, tools: ['edit'], paths: ['.env', 'conf/**', '!conf/open/**'] },
+      "({ tool }) => ({ deny: tool.paths.join(' ') })",
+    ],
+  }
   const patch = (body) => `*** Begin Patch\n*** Update File: a.txt\n@@\n-a\n+b\n${body}\n*** End Patch`
-  const apply = (body) => ({ hook_event_name: 'PreToolUse', tool_name: 'apply_patch', tool_input: { command: patch(body) } })
-
-  test.each(['*** Add File: .env\n+x', '  *** Delete File: sub/.env \r', '*** Update File: b\n*** Move to: conf/a'])('a guard sees %j', (body) => {
-    expect(denial(kit(env).hook('codex', apply(body)))).toContain('a.txt')
+  const apply = (body) => ({
+    hook_event_name: 'PreToolUse',
+    tool_name: 'apply_patch',
+    tool_input: { command: patch(body) },
   })
+
+  test.each(['*** Add File: .env\n+x', '  *** Delete File: sub/.env \r', '*** Update File: b\n*** Move to: conf/a'])(
+    'a guard sees %j',
+    (body) => {
+      expect(denial(kit(env).hook('codex', apply(body)))).toContain('a.txt')
+    },
+  )
 
   test('paths narrows by glob', () => {
     expect(kit(env).hook('codex', apply('*** Add File: conf/open/a\n+x')).stdout).toBe('')
   })
 
-  test.each(['true; cd sub && apply_patch <<\'EOF\'\n%\nEOF', "cd sub; cat <<'EOF' | applypatch\n%\nEOF", "cd sub && apply_patch '%'"])('through the shell as %j is an edit too', (form) => {
+  test.each([
+    "true; cd sub && apply_patch <<'EOF'\n%\nEOF",
+    "cd sub; cat <<'EOF' | applypatch\n%\nEOF",
+    "cd sub && apply_patch '%'",
+  ])('through the shell as %j is an edit too', (form) => {
     const p = kit(env)
-    expect(denial(p.hook('codex', shellCall(form.replace('%', patch('*** Add File: .env\n+x')))))).toContain(p.path('sub/.env'))
+    expect(denial(p.hook('codex', shellCall(form.replace('%', patch('*** Add File: .env\n+x')))))).toContain(
+      p.path('sub/.env'),
+    )
   })
 })
 
 describe('the store', () => {
-  const counter = { a: [{ on: ['PreToolUse', 'SessionStart'] }, "({ store }) => ({ context: [store.session, store.project].map((one) => one.update('n', (n = 0) => n + 1)).join() })"] }
+  const counter = {
+    a: [
+      { on: ['PreToolUse', 'SessionStart'] },
+      "({ store }) => ({ context: [store.session, store.project].map((one) => one.update('n', (n = 0) => n + 1)).join() })",
+    ],
+  }
 
   test('loses no update under parallel calls, and stays out of the project', async () => {
     const p = kit(counter)
@@ -194,7 +248,10 @@ describe('the store', () => {
   test('forgets conversations after a month', () => {
     const p = kit(counter)
     p.hook('codex', { ...shellCall('ls'), session_id: 'old' })
-    const old = join(p.home, Object.keys(snapshot(p.home)).find((path) => path.endsWith('sessions/old')))
+    const old = join(
+      p.home,
+      Object.keys(snapshot(p.home)).find((path) => path.endsWith('sessions/old')),
+    )
     utimesSync(old, 0, 0)
     p.hook('codex', { hook_event_name: 'SessionStart', source: 'startup' })
     expect(readdirSync(join(old, '..'))).toEqual(['session'])
@@ -203,7 +260,10 @@ describe('the store', () => {
   test('that cannot be written does not stop a guard from judging', () => {
     const p = kit({ a: [guard, "({ tool }) => tool.command === 'rm' && { deny: 'No.' }"] })
     const env = { XDG_STATE_HOME: p.path('.kit/kit.yaml') }
-    expect(['ls', 'rm'].map((command) => Boolean(denial(p.hook('claude', shellCall(command), { env }))))).toEqual([false, true])
+    expect(['ls', 'rm'].map((command) => Boolean(denial(p.hook('claude', shellCall(command), { env }))))).toEqual([
+      false,
+      true,
+    ])
   })
 })
 
@@ -213,8 +273,14 @@ describe('a run: program', () => {
   test('gets one Claude-shaped call per file of a patch, in the project root', () => {
     const p = kit({ a: [{ on: 'PreToolUse', run: './log.sh' }] }, {}, { 'log.sh': logger, 'sub/keep': '' })
     p.hook('codex', recorded('codex', 'PreToolUse-apply_patch-multi', p.dir), { cwd: p.path('sub') })
-    const calls = p.read('calls').trim().split('\n').map((line) => JSON.parse(line))
-    expect(calls.map(({ tool_name, tool_input }) => `${tool_name} ${tool_input.file_path.slice(p.dir.length)}`)).toEqual(['Write /n/new.txt', 'Write /u.txt', 'Edit /v.txt', 'Write /del.txt'])
+    const calls = p
+      .read('calls')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    expect(
+      calls.map(({ tool_name, tool_input }) => `${tool_name} ${tool_input.file_path.slice(p.dir.length)}`),
+    ).toEqual(['Write /n/new.txt', 'Write /u.txt', 'Edit /v.txt', 'Write /del.txt'])
     expect(calls[0]).toMatchObject({ hook_event_name: 'PreToolUse', tool_input: { content: 'hi\n' } })
   })
 
@@ -237,7 +303,12 @@ describe('a run: program', () => {
     expect(existsSync(p.path('late'))).toBe(false)
   })
 
-  test.each(['./scripts/guard.js', 'node scripts/guard.js', 'node "./scripts/guard.js" --flag', 'node "$KIT_DIR/scripts/guard.js"'])('of another kit is copied into the run time: %s', (run) => {
+  test.each([
+    './scripts/guard.js',
+    'node scripts/guard.js',
+    'node "./scripts/guard.js" --flag',
+    'node "$KIT_DIR/scripts/guard.js"',
+  ])('of another kit is copied into the run time: %s', (run) => {
     const p = installed({
       'package.json': { type: 'module' },
       '.kit/kit.yaml': 'extends: ../team',

@@ -45,12 +45,15 @@ describe.each(['claude', 'codex'])('the hook command of %s', (agent) => {
     expect(from(p, p.path('old'))).toMatchObject({ status: 0, output: '' })
   })
 
-  test.each(['.kit/runtime', '.kit/runtime/manifest.json', '.kit/runtime/agents'])('denies without %s, and lets a prompt through', (path) => {
-    const p = installed(KIT)
-    p.remove(path)
-    expect(denial(from(p, p.dir))).toContain('run kit install')
-    expect(Object.keys(p.hook(agent, promptCall('hi')).json)).toEqual(['systemMessage'])
-  })
+  test.each(['.kit/runtime', '.kit/runtime/manifest.json', '.kit/runtime/agents'])(
+    'denies without %s, and lets a prompt through',
+    (path) => {
+      const p = installed(KIT)
+      p.remove(path)
+      expect(denial(from(p, p.dir))).toContain('run kit install')
+      expect(Object.keys(p.hook(agent, promptCall('hi')).json)).toEqual(['systemMessage'])
+    },
+  )
 
   test("runs in a teammate's clone", () => {
     const p = installed(KIT)
@@ -63,7 +66,9 @@ describe.each(['claude', 'codex'])('the hook command of %s', (agent) => {
 test('Claude Code goes by where it started, not by where the model has moved', () => {
   const p = installed(KIT)
   mkdirSync(p.path('vendor/.git'), { recursive: true })
-  expect(denial(p.hook('claude', shellCall('ls'), { cwd: p.path('vendor'), env: { CLAUDE_PROJECT_DIR: p.dir } }))).toContain(`<${p.dir}>`)
+  expect(
+    denial(p.hook('claude', shellCall('ls'), { cwd: p.path('vendor'), env: { CLAUDE_PROJECT_DIR: p.dir } })),
+  ).toContain(`<${p.dir}>`)
 })
 
 test("Codex's entries never change, since a change would void each user's trust", () => {
@@ -99,13 +104,19 @@ describe('on Windows', () => {
       path: { ...win32, resolve: () => `${root}\\src\\deep` },
       fs: { existsSync: (path) => win32.normalize(path) === `${root}\\.kit\\kit.yaml` },
     }
-    new Function('require', commands[0].slice(9, -1))((id) => modules[id] ?? { main: () => loaded.push(win32.normalize(id)) })
+    new Function('require', commands[0].slice(9, -1))(
+      (id) => modules[id] ?? { main: () => loaded.push(win32.normalize(id)) },
+    )
     expect(loaded).toEqual([`${root}\\.kit\\runtime\\hook.cjs`])
   })
 
   test('paths compare without regard to case or slashes', () => {
     expect(absolutePath(root, 'src/a.ts', win32)).toBe(`${root}\\src\\a.ts`)
     expect(relativePath(root, 'c:\\users\\a b (x)\\app\\src\\a.ts', win32)).toBe('src/a.ts')
-    expect([`${root}\\..x`, `${root}2`, 'D:\\app'].map((path) => isInside(root, path, win32))).toEqual([true, false, false])
+    expect([`${root}\\..x`, `${root}2`, 'D:\\app'].map((path) => isInside(root, path, win32))).toEqual([
+      true,
+      false,
+      false,
+    ])
   })
 })
