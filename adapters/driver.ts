@@ -96,8 +96,6 @@ export interface Driver {
   needs?: Record<string, string>
   /** A model that is offered apply_patch, where the default one is not. */
   patchModel?: string
-  /** What makes a resumed run compact its conversation, where a headless run can. */
-  compact?: { prompt?: string; args?: string[] }
   readVersion(execute: Execute): Promise<string | undefined>
   launch(setup: Setup): Launch | Promise<Launch>
   tools: Tools

@@ -1,16 +1,17 @@
 // What `kit verify` needs to know of an agent besides its driver: which of a project's files it reads, and how it puts
 // a tool call to the kit. Each agent's `rehearsal.ts` exports one.
 import type { ProjectFiles } from './adapter.ts'
+import { matches } from './claude/matcher.ts'
 import type { Call, Exit, Tools, WriteStep } from './driver.ts'
 import { isOurCommand } from './shared/hook-command.ts'
 import { configuredHooks } from './shared/hook-lists.ts'
 import { type Payload, recordOf, textOf } from './shared/payload.ts'
 
-/** A JSON or TOML file. Its copy has every hook that is not ours disarmed. */
+/** A JSON, TOML or YAML file. Its copy has every hook that is not ours disarmed. */
 export interface Config {
   path: string
   /** The keys to leave out of the copy: all that start a program, hold a credential or pick a model. */
-  drop(values: Payload): string[][]
+  drop(values: Payload): (string | number)[][]
   /** In a linked worktree the agent reads the main checkout's. */
   fromMainCheckout?: boolean
 }
@@ -45,8 +46,8 @@ export interface Rehearsal {
   configs: Config[]
   /** Other files that decide what it loads and that run nothing. `*` stands for any part of a file's name. */
   reads: string[]
-  /** It shows the model the names of skills, and no descriptions. */
-  namesOnly?: boolean
+  /** What makes a resumed run compact its conversation, where a headless run can. */
+  compact?: { prompt?: string; args?: string[] }
   deliver(attempt: Attempt, stage: Stage): HookDelivery | PluginDelivery
 }
 
@@ -66,15 +67,15 @@ export function spell(tools: Pick<Tools, 'write' | 'read' | 'shell'>, attempt: A
   return 'read' in attempt ? tools.read(attempt.read) : tools.shell(attempt.shell)
 }
 
-/** Our commands for one event in a file of hook lists, where `matches` accepts the matcher. */
+/** Our commands for one event in a file of hook lists, whose matcher `covers` the call. */
 export function ourCommands(
   config: Payload | undefined,
   native: string,
-  matches: (matcher: string) => boolean,
+  covers: (matcher: string) => boolean,
 ): string[] {
   const accepts = (matcher: string | undefined): boolean => {
     try {
-      return matcher === undefined || matches(matcher)
+      return matcher === undefined || covers(matcher)
     } catch {
       // It is no regular expression.
       return false
@@ -85,10 +86,10 @@ export function ourCommands(
     .flatMap(({ hook }) => [hook.command, hook.bash].find(isOurCommand) ?? []) as string[]
 }
 
-/** A hook's answer. Empty if it is not one JSON object. */
+/** The last line of a hook's answer. Empty if that is not a JSON object. */
 export function answerOf({ stdout }: Exit): Payload {
   try {
-    return recordOf(JSON.parse(stdout))
+    return recordOf(JSON.parse(stdout.trim().split('\n').at(-1) ?? ''))
   } catch {
     return {}
   }
@@ -96,14 +97,34 @@ export function answerOf({ stdout }: Exit): Payload {
 
 /** A call in the JSON hook protocol that Claude Code defined and Codex follows. */
 export function protocolDelivery(file: string, { tool, input }: Call, { project, files }: Stage): HookDelivery {
-  const matches = (matcher: string): boolean =>
-    /^[\w|,]+$/.test(matcher) ? matcher.split(/[|,]/).includes(tool) : matcher === '*' || new RegExp(matcher).test(tool)
   return {
-    commands: ourCommands(files.data(file), 'PreToolUse', matches),
+    commands: ourCommands(files.data(file), 'PreToolUse', (matcher) => matches(matcher, tool)),
     payload: { session_id: 'verify', cwd: project, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input },
     denial(exit) {
       const { permissionDecision, permissionDecisionReason } = recordOf(answerOf(exit).hookSpecificOutput)
       return permissionDecision === 'deny' ? textOf(permissionDecisionReason) : undefined
     },
   }
+}
+
+/** A call through the extension interface that Pi defined and Oh My Pi follows. */
+export function extensionDelivery(plugin: string, call: Call): PluginDelivery {
+  type Listener = (event: object, context: object) => Promise<{ block?: boolean; reason?: string } | undefined>
+  const host = async (exports: { default(api: object): void }, { tool, input }: Call, cwd: string) => {
+    const listeners = new Map<string, Listener>()
+    exports.default({ on: (event: string, listener: Listener) => listeners.set(event, listener), sendMessage() {} })
+    const answer = await listeners.get('tool_call')?.(
+      { type: 'tool_call', toolName: tool, toolCallId: 'verify', input },
+      {
+        cwd,
+        mode: 'rpc',
+        hasUI: true,
+        isIdle: () => false,
+        sessionManager: { getSessionId: () => 'verify', getEntries: () => [], getHeader: () => null },
+        ui: { notify() {}, setStatus() {}, confirm: async () => false },
+      },
+    )
+    return answer?.block ? answer.reason : undefined
+  }
+  return { plugin, call, host }
 }

@@ -12,7 +12,6 @@ export const driver: Driver = {
   command: 'claude',
   package: '@anthropic-ai/claude-code',
   versions: ['2.1.358'],
-  compact: { prompt: '/compact' },
   readVersion: versionFromFlag,
 
   // Print mode runs project hooks in an untrusted folder too.

@@ -27,6 +27,7 @@ const drop: Config['drop'] = (settings) => [
 export const rehearsal: Rehearsal = {
   configs: [SETTINGS, '.claude/settings.local.json'].map((path) => ({ path, drop })),
   reads: ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/AGENTS.md', '.claude/rules/*.md'],
+  compact: { prompt: '/compact' },
   deliver: (attempt, stage) => ({
     ...protocolDelivery(SETTINGS, spell(driver.tools, attempt), stage),
     env: { CLAUDE_PROJECT_DIR: stage.project },

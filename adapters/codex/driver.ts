@@ -60,7 +60,6 @@ export const driver: Driver = {
   command: 'codex',
   package: '@openai/codex',
   versions: ['0.177.4', '0.123.0'],
-  compact: { args: ['--config', 'model_auto_compact_token_limit=1'] },
   readVersion: versionFromFlag,
 
   async launch(setup) {

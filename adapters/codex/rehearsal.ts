@@ -23,6 +23,7 @@ export const rehearsal: Rehearsal = {
     },
   ],
   reads: ['AGENTS.override.md'],
+  compact: { args: ['--config', 'model_auto_compact_token_limit=1'] },
   deliver(attempt, stage) {
     // Hooks know the shell tool by another name than the model does.
     const { tool, input } = spell(driver.tools, attempt)

@@ -3,7 +3,7 @@ import { absolutePath } from '../../kit/paths.ts'
 import { type Doctor, ok } from '../doctor.ts'
 
 export const doctor: Doctor = {
-  examine: () => [ok('trust', 'It asks for none.')],
+  examine: () => [ok('trust', 'It needs no approval to run hooks.')],
   subfolder: () => 'A start from a subfolder loads no extension, so no handler runs. Start it in the project root.',
   userSkills: ({ home, env }) => [
     join(home, '.agents/skills'),

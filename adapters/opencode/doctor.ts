@@ -10,7 +10,7 @@ const SWITCHES = {
 
 export const doctor: Doctor = {
   examine: ({ env }) => [
-    ok('trust', 'It asks for none.'),
+    ok('trust', 'It needs no approval to run hooks.'),
     ...Object.entries(SWITCHES)
       .filter(([name]) => /^(1|true)$/i.test(env[name] ?? ''))
       .map(([name, lost]) => problem('settings', `${name} is set, which turns ${lost} off.`, `Unset ${name}.`)),

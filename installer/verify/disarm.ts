@@ -1,12 +1,17 @@
 // A config file that can start nothing but the kit's hooks, and is otherwise as the user has it, faults and all.
+import { type ParseError, type ParseOptions, parse } from 'jsonc-parser'
+import { parseDocument } from 'yaml'
 import type { Config } from '../../adapters/rehearsal.ts'
 import { isOurCommand } from '../../adapters/shared/hook-command.ts'
 import { type ConfiguredHook, configuredHooks } from '../../adapters/shared/hook-lists.ts'
+import { recordOf } from '../../adapters/shared/payload.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { readValue, splice } from '../splice/index.ts'
 import type { Edit } from '../splice/types.ts'
 
 const NOTHING = 'exit 0'
+/** What a file that cannot be parsed would start cannot be told, so another such file stands in for it. */
+const UNREADABLE = '{'
 const COMMANDS = ['command', 'commandWindows', 'bash', 'powershell']
 /** Kinds of hook that call a server or a model. */
 const CALLERS = ['http', 'prompt', 'agent', 'mcp_tool']
@@ -25,18 +30,41 @@ function disarming({ at, hook }: ConfiguredHook): Edit[] {
   ]
 }
 
+/** A comment or a trailing comma voids a file in some agents, also where it stood in a part that was left out. */
+function asLoose(edited: string, original: string): string {
+  const breaks = (text: string, options: ParseOptions): boolean => {
+    const errors: ParseError[] = []
+    parse(text, errors, options)
+    return errors.length > 0
+  }
+  const lost = (options: ParseOptions): boolean => breaks(original, options) && !breaks(edited, options)
+  const comment = lost({ disallowComments: true, allowTrailingComma: true }) ? '\n// comment\n' : ''
+  if (!lost({})) return edited + comment
+  const withComma = splice('config.json', edited, [{ op: 'set', at: ['loose'], value: ['comma'] }], {}).text
+  return withComma.replace(/("loose":\s*\[\s*"comma")/, '$1,') + comment
+}
+
+function disarmedYaml(drop: Config['drop'], text: string): string {
+  const document = parseDocument(text)
+  if (document.errors.length > 0) return UNREADABLE
+  const json = JSON.stringify(recordOf(document.toJS()))
+  return disarmed({ path: 'config.json', drop }, json)
+}
+
 /** Throws a `Refusal` for a file that can be read but not edited. */
 export function disarmed({ path, drop }: Config, text: string): string {
+  if (path.endsWith('.yml')) return disarmedYaml(drop, text)
   let values: Record<string, unknown>
   try {
     values = readValue(path, text)
   } catch (error) {
-    // What such a file would start cannot be told, so another unreadable one stands in for it.
-    if (error instanceof Refusal) return '{'
+    if (error instanceof Refusal) return UNREADABLE
     throw error
   }
   const dropped = drop(values)
   const hooks = dropped.some((at) => `${at}` === 'hooks') ? [] : configuredHooks(values).flatMap(disarming)
   const edits = [...hooks, ...dropped.map((at): Edit => ({ op: 'remove', at }))]
-  return edits.length > 0 ? splice(path, text, edits, {}).text : text
+  if (edits.length === 0) return text
+  const edited = splice(path, text, edits, {}).text
+  return path.endsWith('.toml') ? edited : asLoose(edited, text)
 }

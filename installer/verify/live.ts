@@ -49,13 +49,13 @@ function watched<Kind extends ToolKind>(
 
 /** Why this run cannot bring the event about. */
 function outOfReach(live: Live, registration: Registration): string | undefined {
-  const { adapter, driver, installed } = live
+  const { adapter, driver, rehearsal, installed } = live
   const { event } = registration
   const { since } = adapter.events[event] ?? {}
   if (isExcused(live, since)) return `${adapter.name} ${installed} has no such event (it came in ${since}).`
   if (event === 'StatusLine') return 'A headless run shows no status line.'
   if (event === 'PermissionRequest') return 'A headless run has nobody to ask for permission.'
-  if (event.endsWith('Compact') && !driver.compact) return 'A short headless run is never compacted.'
+  if (event.endsWith('Compact') && !rehearsal.compact) return 'A short headless run is never compacted.'
   if (event.startsWith('Subagent') && !driver.tools.subagent) return 'A headless run starts no subagent.'
   if (TOOL_EVENTS.includes(event) && watched(live, registration, WRITERS).length === 0)
     return 'It is not registered for a tool that can write the marker.'
@@ -131,12 +131,12 @@ export async function liveChecks(live: Live, place: Pick<RunOptions, 'project' |
   // The second run would fire the events of a start and an end again, and so hide their absence from the first.
   const seen = sightings()
   if (needs('PreCompact', 'PostCompact')) {
-    await runAgent(driver, { ...options, resume: true, ...driver.compact })
+    await runAgent(driver, { ...options, resume: true, ...live.rehearsal.compact })
     seen.push(...sightings().filter(({ event }) => event.endsWith('Compact')))
   }
   return [
     runCheck(live, run),
-    ...shownChecks(live, live.rehearsal, run),
+    ...shownChecks(live, run),
     ...registrations.map((registration) => eventCheck(live, registration, seen)),
     ...denialChecks(denied, tried, place.project, run),
   ]

@@ -1,5 +1,4 @@
 // Whether the rules and skills are in what the model was sent.
-import type { Rehearsal } from '../../adapters/rehearsal.ts'
 import { listed } from '../../adapters/shared/placing.ts'
 import { reaches } from '../../kit/model.ts'
 import { budgets } from '../audit/budgets.ts'
@@ -48,7 +47,7 @@ function rulesCheck(subject: Subject, lines: string[], sent: string): Check[] {
   return [lost.length > 0 ? fail('rules', detail) : pass('rules', `The model got all of ${all}.`), ...later]
 }
 
-function skillsCheck(subject: Subject, { namesOnly }: Rehearsal, sent: string): Check {
+function skillsCheck(subject: Subject, sent: string, besideRules: string): Check {
   const { adapter, disk, files, lock } = subject
   const skills = listed(
     lock.resolved.skills.filter((skill) => reaches(skill, adapter.id) && !hasGap(subject, `skills/${skill.name}`)),
@@ -58,7 +57,7 @@ function skillsCheck(subject: Subject, { namesOnly }: Rehearsal, sent: string): 
   const rationed = agents.some(({ agent, name, drops }) => agent === adapter.id && name !== 'rules' && drops)
   const bare = skills.filter(({ description }) => !description || !sent.includes(words(description).slice(0, 60)))
   const lost = bare.filter(({ name, description }) =>
-    namesOnly || rationed || !description ? !sent.includes(words(name)) : true,
+    rationed || !description ? !besideRules.includes(words(name)) : true,
   )
   const all = count(skills.length, 'skill')
   if (lost.length > 0) {
@@ -71,7 +70,7 @@ function skillsCheck(subject: Subject, { namesOnly }: Rehearsal, sent: string): 
   return pass('skills', `The model was shown all of ${all}${bare.length > 0 ? `, ${bare.length} by name only` : ''}.`)
 }
 
-export function shownChecks(subject: Subject, rehearsal: Rehearsal, { requests }: Run): Check[] {
+export function shownChecks(subject: Subject, { requests }: Run): Check[] {
   const { adapter, disk, lock } = subject
   const block = lock.entries.find(({ kind, items }) => kind === 'block' && items.includes('rules'))
   // Rules that are not for every agent travel by hook. Where the agent cuts them, the lock has a gap.
@@ -79,6 +78,6 @@ export function shownChecks(subject: Subject, rehearsal: Rehearsal, { requests }
   const lines = linesOf(`${block?.kind === 'block' ? block.text : ''}\n${own ?? ''}`)
   const sent = words(textsIn(requests.find(({ tools }) => tools.length > 0)?.body).join('\n'))
   // A rule that names a skill does not show that the skill is listed.
-  const besideRules = rehearsal.namesOnly ? lines.reduce((text, line) => text.replace(words(line), ' '), sent) : sent
-  return [...rulesCheck(subject, lines, sent), skillsCheck(subject, rehearsal, besideRules)]
+  const besideRules = lines.reduce((text, line) => text.replace(words(line), ' '), sent)
+  return [...rulesCheck(subject, lines, sent), skillsCheck(subject, sent, besideRules)]
 }
