@@ -43,6 +43,7 @@ type Hooks = Record<string, (input: Payload, output: Payload) => Promise<unknown
 interface Shared {
   sessions: Sessions
   pending: Set<Promise<void>>
+  lastTurns: (() => Promise<unknown>)[]
   exiting?: boolean
 }
 
@@ -75,7 +76,12 @@ function hooks(host: Host, client: Client, directory: string, shared: Shared): H
     session.answered = false
     const { id, subagent, lastMessage, settings } = session
     const { deny } = await fire(subagent ? 'SubagentStop' : 'Stop', session, () => ({ raw, lastMessage }))
-    if (deny) await client.session.prompt({ path: { id }, body: { ...settings, parts: [synthetic(deny)] } })
+    if (!deny) return
+    const goOn = (): Promise<unknown> =>
+      client.session.prompt({ path: { id }, body: { ...settings, parts: [synthetic(deny)] } }).catch(() => {})
+    // `opencode run` is about to cancel all that is running. A turn that starts after that is left alone.
+    if (attendance() === false) shared.lastTurns.push(goOn)
+    else goOn()
   }
 
   async function compacted(session: Session, raw: unknown): Promise<string> {
@@ -119,7 +125,9 @@ function hooks(host: Host, client: Client, directory: string, shared: Shared): H
 
     async dispose() {
       shared.exiting = true
-      while (shared.pending.size > 0) await Promise.all(shared.pending)
+      await Promise.all(shared.pending)
+      for (const turn of shared.lastTurns.splice(0)) await turn()
+      await Promise.all(shared.pending)
       shared.exiting = false
       for (const session of await shared.sessions.all()) {
         if (!session.started || session.subagent) continue
@@ -224,7 +232,7 @@ export const plugin: Plugin = (host) => {
   // One server may serve several folders of the project.
   const instances = new Map<string, Shared>()
   return async ({ client, directory }: { client: Client; directory: string }): Promise<Hooks> => {
-    const shared = instances.get(directory) ?? { sessions: new Sessions(), pending: new Set() }
+    const shared = instances.get(directory) ?? { sessions: new Sessions(), pending: new Set(), lastTurns: [] }
     instances.set(directory, shared)
     return hooks(host, client, directory, shared)
   }
