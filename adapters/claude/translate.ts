@@ -81,7 +81,7 @@ export function translateHooks(config: Payload | undefined): Translated<RunSpec>
     const { event, at, group, hook } = configured
     const words = [hook.command ?? '', ...itemsOf(hook.args)].map(String)
     const run = Array.isArray(hook.args) ? words.map(shellWord).join(' ') : words.join().trim()
-    if (isOurCommand(run)) continue
+    if (isOurCommand(run) || Object.keys(hook).length === 0) continue
     const reason = obstacle(configured)
     if (reason) {
       found.push({ at, name: nameOf(run), reason })

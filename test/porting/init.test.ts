@@ -30,6 +30,13 @@ test('its handler passes the type check', () => {
   expect(checked.status).toBe(0)
 })
 
+test('its test passes, and fails once the handler is broken', () => {
+  const team = started()
+  expect(team.start(process.execPath, ['--test'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/pass 4/) })
+  team.edit('hooks/no-prod.ts', (text) => text.replace('prod(uction)?', 'never'))
+  expect(team.start(process.execPath, ['--test'])).toMatchObject({ status: 1, stdout: expect.stringMatching(/fail 2/) })
+})
+
 test.skipIf(spawnSync('actionlint', ['-version']).error)('its workflow passes actionlint', () => {
   expect(started().start('actionlint', [])).toMatchObject({ status: 0, output: '' })
 })

@@ -1,0 +1,138 @@
+import { basename, join, relative, resolve } from 'node:path'
+import type { Adapter } from '../../adapters/adapter.ts'
+import { type About, type Exporter, exporterOf } from '../../adapters/exporter.ts'
+import { adapters, agentIds } from '../../adapters/index.ts'
+import { textOf } from '../../adapters/shared/payload.ts'
+import { describeProblem, Refusal } from '../../kit/errors.ts'
+import type { KitFolder } from '../../kit/load/folder.ts'
+import { type Loaded, loadKit } from '../../kit/load/index.ts'
+import { skillName } from '../../kit/load/skill.ts'
+import { readYaml } from '../../kit/load/yaml.ts'
+import type { KitFiles } from '../../kit/model.ts'
+import type { Manifest } from '../../kit/schema.ts'
+import { apply, exclusively } from '../apply/index.ts'
+import { compileHandlers } from '../compile/handlers.ts'
+import { Disk } from '../disk.ts'
+import { planOutput } from '../export/output.ts'
+import { below, Plugin } from '../export/plugin.ts'
+import { withProgram } from '../export/programs.ts'
+import { diskAbove } from '../init/new-folder.ts'
+import { type Gap, readLock } from '../lock.ts'
+import { count, print, printJson, styled, wrapped } from '../output/terminal.ts'
+import { findProject, MANIFEST } from '../project.ts'
+import { openSources, projectSource, specFor } from '../sources/index.ts'
+import { agentsFlag } from './install.ts'
+import { kitAtHand } from './try.ts'
+
+interface Options {
+  C?: string
+  out?: string
+  agents?: string
+  force?: boolean
+  json?: boolean
+}
+
+interface Built {
+  agent: string
+  dir: string
+  install: string[]
+  gaps: Gap[]
+  notes: string[]
+}
+
+async function chosenForms(list: string | undefined): Promise<{ adapter: Adapter; exporter: Exporter }[]> {
+  const all = await Promise.all(adapters.map(async (adapter) => ({ adapter, exporter: await exporterOf(adapter.id) })))
+  const forms = all.flatMap(({ adapter, exporter }) => (exporter ? { adapter, exporter } : []))
+  const ids = forms.map(({ adapter }) => adapter.id)
+  const wanted = (list === 'all' ? undefined : agentsFlag(list)) ?? ids
+  const other = wanted.find((id) => !ids.includes(id))
+  if (other)
+    throw new Refusal({
+      message: `--agents: kit builds no plugin for ${other}.`,
+      next: `Choose from ${ids.join(', ')}.`,
+    })
+  return forms.filter(({ adapter }) => wanted.includes(adapter.id))
+}
+
+function kitToExport(named: string | undefined, given: string | undefined): { disk: Disk; loaded: Loaded } {
+  if (named === undefined) {
+    const found = kitAtHand(given)
+    if (found.disk.read('kit.yaml') || found.disk.read(MANIFEST)) return found
+    throw new Refusal({
+      file: found.disk.root,
+      message: 'there is no kit here.',
+      next: 'Name one: `kit export <source>`.',
+    })
+  }
+  const disk = new Disk(findProject(given))
+  const { resolve, readForeign } = openSources(disk.root, { pins: readLock(disk)?.sources ?? {} })
+  const own = projectSource(disk.root)
+  const source = resolve(specFor(named, disk.root), own) ?? own
+  return { disk, loaded: loadKit(source.dir === own.dir ? own : source, { agentIds, resolve, readForeign }) }
+}
+
+function aboutKit({ kit, folders }: Loaded, root: string): About {
+  const [folder] = [...folders.values()] as [KitFolder]
+  const text = (name: string): string => (folder.kind(name) === 'file' ? folder.text(name) : '')
+  const manifest: Manifest = readYaml(folder.show('kit.yaml'), text('kit.yaml')).value ?? {}
+  const { origin, dir } = folder.source
+  const title = manifest.name ?? (origin === 'remote' ? kit.name : basename(origin === 'project' ? root : dir))
+  return {
+    name: skillName(title.replace(/\W/g, '-')),
+    description: textOf(manifest.description) ?? `The rules, skills and hooks of the kit ${title}.`,
+    version: /"version"\s*:\s*"(\d+\.\d+\.\d+(?:-[\w.-]+)?)/.exec(text('package.json'))?.[1] ?? '0.0.0',
+  }
+}
+
+/** Without `./`, an agent takes a path for a repository's name. */
+function forShell(folder: string): string {
+  const path = (relative('.', folder) || '.').replace(/^(?!\.\.?(\/|$))/, './')
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`
+}
+
+function describe({ agent, install, gaps, notes }: Built): string {
+  return [
+    styled('bold', adapters.find(({ id }) => id === agent)?.name ?? agent),
+    ...install.map((command) => `  $ ${command}`),
+    ...gaps.map(({ status, item, reason }) =>
+      wrapped(`  ${styled(status === 'missing' ? 'red' : 'yellow', status)} `, `${item}: ${reason}`, 4),
+    ),
+    ...notes.map((note) => wrapped('  ', note, 4)),
+  ].join('\n')
+}
+
+export async function run([named]: string[], options: Options): Promise<number> {
+  const forms = await chosenForms(options.agents)
+  const { disk: project, loaded } = kitToExport(named, options.C)
+  const { kit, folders, warnings } = loaded
+  const about = aboutKit(loaded, project.root)
+  const compiled = await compileHandlers(
+    kit.hooks.map((hook) => withProgram(hook, project, folders)),
+    folders,
+  )
+  const out = options.out === undefined ? resolve(options.C ?? '.', 'kit-export') : resolve(options.out)
+
+  const files: Record<string, KitFiles> = {}
+  const plugins: Built[] = []
+  for (const { adapter, exporter } of forms) {
+    const [plugin, dir] = [new Plugin(adapter, exporter), join(out, adapter.id)]
+    await plugin.build(kit, compiled, about)
+    files[adapter.id] = { ...below(adapter.id, plugin.files), ...exporter.marketplace?.(about, adapter.id) }
+    const install = exporter.install(about.name, { out: forShell(out), plugin: forShell(dir) })
+    plugins.push({ agent: adapter.id, dir, install, gaps: plugin.gaps, notes: exporter.notes ?? [] })
+  }
+  const { disk, prefix } = diskAbove(out)
+  const changed = await exclusively(disk.root, async () => {
+    const { changes, emptied } = planOutput(disk, prefix, files, options.force)
+    apply(disk, changes, emptied)
+    return changes.length
+  })
+
+  if (options.json) printJson({ name: about.name, out, changed, plugins, warnings })
+  else {
+    const title = `Exported ${about.name} to ${out}: ${count(changed, 'file')} changed.`
+    const warned = warnings.map((warning) => `${styled('yellow', 'warning')} ${describeProblem(warning)}`)
+    print([title, ...plugins.map(describe), ...warned].join('\n\n'))
+  }
+  return 0
+}

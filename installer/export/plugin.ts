@@ -1,0 +1,124 @@
+// Compiles a kit into one agent's plugin.
+import { posix } from 'node:path'
+import type { Adapter, Lack, Layout, Placement, ProjectFiles } from '../../adapters/adapter.ts'
+import type { Entry } from '../../adapters/entries.ts'
+import type { About, Contents, Exporter } from '../../adapters/exporter.ts'
+import { degraded, missing } from '../../adapters/shared/placing.ts'
+import { handlerLack, leftOut } from '../../adapters/support.ts'
+import { type Item, type Kit, type KitFiles, type Part, reaches } from '../../kit/model.ts'
+import { hashOf } from '../../kit/text.ts'
+import type { CompiledHandler } from '../compile/handlers.ts'
+import { registrationsFor } from '../compile/registrations.ts'
+import { joinedRules } from '../compile/rules.ts'
+import { runtimeFiles } from '../compile/runtime.ts'
+import type { Gap } from '../lock.ts'
+
+/** A plugin is the same whatever project it is used in. */
+const NO_PROJECT: ProjectFiles = {
+  exists: () => false,
+  text: () => undefined,
+  data: () => undefined,
+  list: () => [],
+  same: (a, b) => a === b,
+  usersText: () => '',
+  lineOf: () => undefined,
+}
+
+const INSTALL_IT = 'Use `kit install` in the project.'
+
+export const below = (folder: string, files: KitFiles): KitFiles =>
+  Object.fromEntries(Object.entries(files).map(([path, file]) => [`${folder}/${path}`, file]))
+
+export class Plugin {
+  readonly files: KitFiles = {}
+  readonly gaps: Gap[] = []
+  private readonly contents: Contents = { registrations: [], servers: {} }
+  private readonly adapter: Adapter
+  private readonly exporter: Exporter
+  private readonly layout: Layout
+
+  constructor(adapter: Adapter, exporter: Exporter) {
+    this.adapter = adapter
+    this.exporter = exporter
+    this.layout = { project: NO_PROJECT, served: [adapter.id] }
+  }
+
+  async build(kit: Kit, compiled: Map<string, CompiledHandler>, about: About): Promise<void> {
+    const { adapter, exporter, files } = this
+    for (const { name, personOnly, files: own } of this.reaching('skills', kit.skills))
+      Object.assign(files, below(`skills/${name}`, { ...(personOnly && adapter.skills.personOnly), ...own }))
+    this.place('mcp', kit.mcp, adapter.server)
+    this.place('subagents', kit.subagents, adapter.subagent)
+    this.place('commands', kit.commands, adapter.command)
+    await this.addRuntime(kit, compiled)
+    Object.assign(files, exporter.wiring(this.contents))
+    // Agents keep their copy of a plugin for as long as its version stays the same.
+    const content = hashOf(JSON.stringify(Object.entries(files).map(([path, { hash }]) => [path, hash])))
+    Object.assign(files, exporter.manifest({ ...about, version: `${about.version}+${content.slice(0, 8)}` }))
+  }
+
+  private lack(part: Part, { name }: Item, lack: Lack | undefined): void {
+    if (lack) this.gaps.push({ item: `${part}/${name}`, agent: this.adapter.id, ...lack })
+  }
+
+  private reaching<T extends Item>(part: Part, items: T[]): T[] {
+    const { id } = this.adapter
+    for (const item of items) if (!reaches(item, id)) this.lack(part, item, leftOut(id))
+    return items.filter((item) => reaches(item, id))
+  }
+
+  /** False for an entry that has no place in a plugin. */
+  private relocate(entry: Entry): boolean {
+    if (entry.kind === 'value' && entry.at[0] === this.exporter.serversAt) {
+      this.contents.servers[`${entry.at[1]}`] = entry.value
+      return true
+    }
+    const folder = this.exporter.folders[posix.dirname(entry.path)]
+    if (!folder || (entry.kind !== 'file' && entry.kind !== 'folder')) return false
+    const name = posix.basename(entry.path)
+    const moved = below(folder, entry.kind === 'file' ? { [name]: entry.file } : below(name, entry.files))
+    if (Object.keys(moved).some((path) => path in this.files)) return false
+    Object.assign(this.files, moved)
+    return true
+  }
+
+  private place<T extends Item>(part: Part, items: T[], form?: (item: T, layout: Layout) => Placement): void {
+    const plugin = `A plugin for ${this.adapter.name} has no place for`
+    for (const item of this.reaching(part, items)) {
+      const { entries = [], lack } = form?.(item, this.layout) ?? {}
+      const left = entries.filter((entry) => !this.relocate(entry))
+      if (left.length === entries.length)
+        this.lack(part, item, left.length === 0 && lack ? lack : missing(`${plugin} it.`, INSTALL_IT))
+      else this.lack(part, item, left[0] ? degraded(`${plugin} its settings in ${left[0].path}.`, INSTALL_IT) : lack)
+    }
+  }
+
+  private async addRuntime(kit: Kit, compiled: Map<string, CompiledHandler>): Promise<void> {
+    const { name, events, contextLimit = Number.POSITIVE_INFINITY } = this.adapter
+    const kept = Object.entries(events).filter(([event]) => !this.exporter.lacks?.some((lacked) => lacked === event))
+    const adapter = {
+      ...this.adapter,
+      name: `A plugin for ${name}`,
+      events: Object.fromEntries(kept),
+      ownEvents: undefined,
+    }
+    const target = { adapter }
+    const hooks = this.reaching('hooks', kit.hooks)
+    for (const hook of hooks) this.lack('hooks', hook, handlerLack(hook, target))
+
+    const stated = this.reaching('rules', kit.rules).filter(({ text }) => text)
+    const rules = joinedRules(stated)
+    if (rules && rules.length > contextLimit) {
+      const reason = `Rules travel by hook, and ${name} cuts that at ${contextLimit} characters.`
+      for (const rule of stated) this.lack('rules', rule, degraded(reason, INSTALL_IT))
+    }
+    const registrations = registrationsFor(hooks, rules !== undefined, target, this.layout)
+    if (registrations.length === 0) return
+    this.contents.registrations = registrations.map((one) => ({
+      event: one.event,
+      entries: adapter.register(one, this.layout),
+    }))
+    const own = new Map([...compiled].filter(([handler]) => hooks.some((hook) => hook.name === handler)))
+    Object.assign(this.files, below('runtime', await runtimeFiles(hooks, own, [{ target, registrations, rules }])))
+  }
+}

@@ -1,0 +1,156 @@
+// Finds the originals of every agent, and for each one the agents that lack it.
+import { posix } from 'node:path'
+import type { Adapter } from '../../adapters/adapter.ts'
+import { type HandMade, type Importer, importerOf, type Left, type Original } from '../../adapters/importer.ts'
+import { adapters } from '../../adapters/index.ts'
+import { skillName } from '../../kit/load/skill.ts'
+import { hashOf } from '../../kit/text.ts'
+import type { Disk } from '../disk.ts'
+import { projectFiles } from '../project-files.ts'
+import { valueAt } from '../splice/values.ts'
+
+export interface Candidate {
+  /** With a name that a kit accepts. */
+  original: Original
+  /** The agents that do not have it yet. */
+  agents: string[]
+  /** Its text is a stand-in, and the install links these agents to the original. */
+  bridged?: boolean
+}
+
+interface Agent {
+  adapter: Adapter
+  importer: Importer
+}
+
+/** An install links every agent to `AGENTS.md` once the kit has one rule for all of them. */
+const BRIDGE = 'Everything in this file applies to every coding agent.'
+
+const idsOf = (agents: Agent[]): string[] => agents.map(({ adapter }) => adapter.id)
+
+const ROOT_PREFIX = /\$\{?CLAUDE_PROJECT_DIR(:-\.)?\}?\/|\$\(git rev-parse --show-toplevel\)\/|(?<!\S)\.\//g
+
+/** The same for one thing that the user has set up in several agents. */
+function identity(original: Original, disk: Disk): string {
+  if (original.part === 'rules') return `rules ${original.paths} ${original.text}`
+  if (original.part !== 'hooks') return `${original.part} ${original.name}`
+  const words = original.spec.run.replace(/["']/g, '').replace(ROOT_PREFIX, '').split(/\s+/)
+  // Each agent may have its own copy of the script.
+  const byContent = (word: string): string => {
+    const bytes = /^\.?\w[\w./-]{0,200}\.\w+$/.test(word) && disk.read(word)
+    return bytes ? hashOf(bytes) : word
+  }
+  return `hooks ${original.spec.on} ${words.map(byContent).join(' ')}`
+}
+
+/** What two originals of one identity can still differ in. */
+function essence(original: Original, project: HandMade): string {
+  if (original.part === 'hooks') return `${original.spec.tools}`
+  if (original.part === 'mcp') return JSON.stringify(original.spec)
+  return original.part === 'skills' ? project.text(original.file) : 'body' in original ? original.body.trim() : ''
+}
+
+function validName({ part, name }: Original, agent: string): string {
+  // A handler named after its script alone would take the place of an inherited one, such as `format`.
+  if (part === 'hooks') return `${agent}-${name}`
+  return part === 'rules' || part === 'skills' || !/^[A-Za-z0-9][\w-]{0,63}$/.test(name)
+    ? skillName(name.replace(/\W/g, '-')).slice(0, part === 'rules' ? 60 : 64)
+    : name
+}
+
+/** Whether the user has put something of this name where the agent's own would go. */
+function hasOwn(
+  { server, subagent, command }: Adapter,
+  { part, name }: Original,
+  project: HandMade,
+  disk: Disk,
+): boolean {
+  const layout = { project: projectFiles(disk), served: [] }
+  const form = part === 'mcp' ? server : part === 'subagents' ? subagent : part === 'commands' ? command : undefined
+  const [entry] = form?.({ name, from: '', command: name, description: name, prompt: name }, layout).entries ?? []
+  if (entry?.kind === 'value') return valueAt(project.data(entry.path), entry.at) !== undefined
+  return entry !== undefined && project.files(entry.path).length > 0
+}
+
+/** A copy in a folder that several agents share reaches all of them. */
+function skillAgents(group: Original[], agents: Agent[], project: HandMade, left: Left[]): Agent[] {
+  const finds = ({ adapter }: Agent): boolean =>
+    adapter.skills.reads.some((folder) =>
+      group.some(({ file }) => project.files(posix.join(folder, ...file.split('/').slice(-2))).length > 0),
+    )
+  const lacking = agents.filter((agent) => !finds(agent))
+  const fragile = agents.find((agent) => agent.importer.skillsClash && finds(agent))?.adapter
+  const safe = lacking.filter(({ adapter }) => !fragile?.skills.reads.includes(adapter.skills.folder))
+  const unserved = lacking.filter(
+    ({ adapter }) => !safe.some((one) => adapter.skills.reads.includes(one.adapter.skills.folder)),
+  )
+  if (fragile && unserved.length > 0) {
+    const [names, { folder }] = [unserved.map(({ adapter }) => adapter.name).join(', '), fragile.skills]
+    const reason = `for ${names}, as ${fragile.name} would find it twice. Move it to ${folder}.`
+    left.push({ file: group[0]?.file ?? '', reason })
+  }
+  return safe
+}
+
+/** Whether the file holds anything that is neither kit's nor among the originals. */
+function holdsMore(file: string, originals: Original[], project: HandMade): boolean {
+  if (originals.some((original) => project.same(original.file, file))) return false
+  if (/^[^/]+\.md$/.test(file)) return project.text(file) !== ''
+  return !/\.jsonc?$/.test(file) || Object.keys(project.data(file)).some((key) => key !== '$schema')
+}
+
+/** `isLinked` says that an install has already linked every agent to `AGENTS.md`. */
+export async function survey(
+  disk: Disk,
+  project: HandMade,
+  isLinked: boolean,
+): Promise<{ candidates: Candidate[]; left: Left[] }> {
+  const agents = await Promise.all(
+    adapters.map(async (adapter) => ({ adapter, importer: await importerOf(adapter.id) })),
+  )
+  const left: Left[] = []
+  const groups = new Map<string, Original[]>()
+  for (const { adapter, importer } of agents) {
+    for (const found of importer.find?.(project) ?? []) {
+      if (!('part' in found)) left.push(found)
+      else {
+        const original = { ...found, name: validName(found, adapter.id) }
+        const key = identity(original, disk)
+        groups.set(key, [...(groups.get(key) ?? []), original])
+      }
+    }
+  }
+  const originals = [...groups.values()].flat()
+  for (const path of agents.flatMap(({ importer }) => importer.unread ?? [])) {
+    if (project.files(path).some((file) => holdsMore(file, originals, project)))
+      left.push({ file: path, reason: 'kit does not import this.' })
+  }
+
+  const candidates = [...groups.values()].flatMap((group): Candidate[] => {
+    const [first, ...others] = group as [Original, ...Original[]]
+    const shared = group.find(({ file }) => file === 'AGENTS.md')
+    const reads = ({ importer }: Agent, some: Original[]): boolean => some.some((one) => importer.reads(one, project))
+    const lacking =
+      first.part === 'skills'
+        ? skillAgents(group, agents, project, left)
+        : agents.filter((agent) => !reads(agent, group) && !hasOwn(agent.adapter, first, project, disk))
+    for (const { file, line, name } of others.filter((other) => essence(other, project) !== essence(first, project)))
+      left.push({ file, line, reason: `${name} differs from the one in ${first.file}, which is carried in its place.` })
+    if (!shared) return [{ original: first, agents: idsOf(lacking) }]
+    // A bridge would show the text a second time to an agent that has its own copy.
+    const copies = group.filter(({ file }) => !project.same(file, 'AGENTS.md'))
+    const mayBridge = isLinked || !agents.some((agent) => agent.adapter.rules.bridge && reads(agent, copies))
+    const bridged = lacking.filter(({ adapter }) => mayBridge && adapter.rules.bridge)
+    const rest = lacking.filter((agent) => !bridged.includes(agent))
+    const ways = [
+      {
+        original: { ...shared, name: 'agents-md-link', text: BRIDGE },
+        agents: isLinked ? [] : idsOf(bridged),
+        bridged: true,
+      },
+      { original: { ...shared, name: 'agents-md' }, agents: idsOf(rest) },
+    ].filter((way) => way.agents.length > 0)
+    return ways.length > 0 ? ways : [{ original: shared, agents: [] }]
+  })
+  return { candidates, left }
+}
