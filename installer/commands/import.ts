@@ -41,7 +41,7 @@ function summary({ imported, present, notCarried, variables }: Report, dryRun?: 
       ),
     ),
     ...(imported.length > 0 && !dryRun
-      ? ['Next: `kit install`. Keep the originals: the other agents still read them.']
+      ? ['Next: `kit install`. Keep the originals, which the remaining agents read.']
       : []),
   ].join('\n\n')
 }

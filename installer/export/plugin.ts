@@ -17,6 +17,7 @@ import type { Gap } from '../lock.ts'
 const NO_PROJECT: ProjectFiles = {
   exists: () => false,
   text: () => undefined,
+  hasBom: () => false,
   data: () => undefined,
   list: () => [],
   same: (a, b) => a === b,

@@ -60,10 +60,22 @@ export function handMade(disk: Disk, entries: Wanted[], strays: Set<string>): Ha
     return bytes ? decodeText(path, bytes) : ''
   }
 
+  const entriesIn = (path: string): DataEntry[] =>
+    ours.flatMap((entry) => ('at' in entry && same(entry.path, path) ? entry : []))
+
+  function data(path: string): Record<string, unknown> {
+    const text = content(path)
+    const values = text.trim() ? readValue(path, text) : {}
+    for (const entry of entriesIn(path)) takeOut(values, entry)
+    return values
+  }
+
+  const isOursAlone = (path: string): boolean => entriesIn(path).length > 0 && Object.keys(data(path)).length === 0
+
   function files(path: string, above: string[] = []): string[] {
     const kind = kindOf(path)
     const { real } = disk.locate(path)
-    if (kind !== 'folder' || above.includes(real)) return kind === 'file' ? [path] : []
+    if (kind !== 'folder' || above.includes(real)) return kind === 'file' && !isOursAlone(path) ? [path] : []
     return disk
       .list(path)
       .flatMap((name) => (name === 'node_modules' ? [] : files(`${path}/${name}`, [...above, real])))
@@ -79,12 +91,7 @@ export function handMade(disk: Disk, entries: Wanted[], strays: Set<string>): Ha
       const text = content(path)
       return (/\.md$/i.test(path) ? (readBlock(path, text)?.outside ?? text) : text).trim()
     },
-    data(path) {
-      const text = content(path)
-      const data = text.trim() ? readValue(path, text) : {}
-      for (const entry of ours) if ('at' in entry && same(entry.path, path)) takeOut(data, entry)
-      return data
-    },
+    data,
     nested(name) {
       folders ??= subfolders(disk, ignore().add(`${disk.read('.gitignore') ?? ''}`))
       return folders.map((folder) => folder + name).filter((path) => kindOf(path) === 'file')

@@ -11,8 +11,8 @@ import { decodeText, listOf } from '../../kit/text.ts'
 import type { Disk } from '../disk.ts'
 import { type Lock, readLock } from '../lock.ts'
 import type { Change } from '../plan/types.ts'
-import { loadProject, readManifestBytes } from '../prepare.ts'
-import { MANIFEST } from '../project.ts'
+import { loadProject, readManifestBytes, remains } from '../prepare.ts'
+import { LOCK, MANIFEST } from '../project.ts'
 import { openSources } from '../sources/index.ts'
 import { type FileOriginal, filesFor, mainFile, originMark } from './files.ts'
 import { handMade } from './hand-made.ts'
@@ -186,6 +186,10 @@ function refuseSecret(text: string, path: string): void {
 
 export async function planImport(disk: Disk): Promise<{ report: Report; changes: Change[] }> {
   const lock = readLock(disk)
+  if (!lock && remains(disk)) {
+    const message = 'this is missing, so kit cannot tell its own files from yours.'
+    throw new Refusal({ file: LOCK, message, next: 'Run `kit install` first.' })
+  }
   const saved = readManifestBytes(disk)
   const known = knownItems(disk, saved, lock)
   const strays = new Set<string>()

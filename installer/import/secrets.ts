@@ -5,23 +5,28 @@ import { findSecret } from '../../kit/secrets.ts'
 import { mapValues } from '../../kit/text.ts'
 
 const LABEL =
-  /secret|token|passw|passphrase|credential|cookie|authorization|signature|apikey|(^|[_-])(key|auth|pass|pwd|pat|dsn|sig)$/i
+  /secret|token|passw|passphrase|credential|cookie|authorization|signature|apikey|(^|[_-])(key|auth|pass|pwd|pat|dsn|sig)_?\d*$/i
 /** Labels of what leads to a secret, or is only about one. */
 const ABOUT = /[_-](file|path|dir|ur[il]|endpoint|name|env|var|type|mode|limit|ttl|header|stdin)$|^-*no-|tokens$/i
 
 const VALUE = String.raw`(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|(?<bare>[^\s"'&;|<>()]+))`
 const PATTERNS = [
-  String.raw`\b(?:Bearer|Basic|token) +(?<bare>[\w.~+/=-]{6,})`,
+  String.raw`(?:\bBearer|(?:^|[Aa]uthorization["']?: ?["']?)(?:Basic|[Tt]oken)) +(?<bare>[\w.~+/=-]{6,})`,
+  // Addresses that are their own password.
+  String.raw`(?:hooks\.slack\.com/\w+/|/api/webhooks/|api\.telegram\.org/bot)(?<bare>[^\s"']+)`,
+  String.raw`(?<=://[^\s"']{1,300}/)(?<bare>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})`,
   String.raw`://[^\s/@:]*:(?<bare>[^\s/]+)@`,
   String.raw`://(?<bare>[\w-]{12,})@`,
   String.raw`(?<!\S)(?:-u|--user)[ =]["']?[^\s:"']+:(?<bare>[^\s"']+)`,
-  String.raw`(?<![\w-])(?<label>[\w-]+)(?:=|\\?["']?: ?(?!//))(?=(?:\\(?="))?${VALUE})`,
+  String.raw`(?<![\w-])(?<label>[\w-]+)(?:=|\\?["']: ?)(?=(?:\\(?="))?${VALUE})`,
+  // A header starts its word or its quotes, which tells it from prose.
+  String.raw`(?<=^|["'])(?<label>[\w-]+): ?(?!//)(?=(?<bare>[^\s"']+))`,
   String.raw`(?<!\S)(?<label>--[\w-]+) +(?!-)(?=${VALUE})`,
 ].map((source) => new RegExp(source, 'dg'))
 
 function isLabelled(label: string, value: string): boolean {
   const words = label.replace(/(?<=[a-z])(?=[A-Z])/g, '_')
-  const harmless = /^(|true|false|none|Bearer|Basic|token|\d{1,3}|(\.{0,2}|~)\/[\w.-]+\/[\w./-]+)$/i.test(value)
+  const harmless = /^(|true|false|none|Bearer|Basic|token|\d{1,2}|(\.{0,2}|~)\/[\w.-]+\/[\w./-]+)$/i.test(value)
   return LABEL.test(words) && !ABOUT.test(words) && !harmless
 }
 
@@ -79,7 +84,8 @@ export class Secrets {
     this.used.clear()
     const header = (value: string, key: string): string => {
       const [, scheme = '', secret = ''] = /^((?:Bearer|Basic|token) +)?(.*)/is.exec(value) ?? []
-      return scheme + this.labelled(secret, scheme ? 'token' : key, name)
+      const opaque = /^(?=.*\d)(?=.*[a-z])[\w+=-]{8,}$/i.test(secret) && !isLabelled(key, secret)
+      return scheme + this.labelled(secret, scheme || opaque ? 'token' : key, name)
     }
     // Under its own name, which is the only way that every agent can pass it on.
     const variable = (value: string, key: string): string =>

@@ -92,11 +92,11 @@ function skillAgents(group: Original[], agents: Agent[], project: HandMade, left
   return safe
 }
 
-/** Whether the file holds anything that is neither kit's nor among the originals. */
-function holdsMore(file: string, originals: Original[], project: HandMade): boolean {
-  if (originals.some((original) => project.same(original.file, file))) return false
-  if (/^[^/]+\.md$/.test(file)) return project.text(file) !== ''
-  return !/\.jsonc?$/.test(file) || Object.keys(project.data(file)).some((key) => key !== '$schema')
+/** Whether the file or folder holds anything that is neither kit's nor among the originals. */
+function holdsMore(path: string, originals: Original[], project: HandMade): boolean {
+  if (/\.jsonc?$/.test(path)) return Object.keys(project.data(path)).some((key) => key !== '$schema')
+  if (path.endsWith('.md') && !project.text(path)) return false
+  return project.files(path).some((file) => !originals.some((original) => project.same(original.file, file)))
 }
 
 /** `isLinked` says that an install has already linked every agent to `AGENTS.md`. */
@@ -122,8 +122,7 @@ export async function survey(
   }
   const originals = [...groups.values()].flat()
   for (const path of agents.flatMap(({ importer }) => importer.unread ?? [])) {
-    if (project.files(path).some((file) => holdsMore(file, originals, project)))
-      left.push({ file: path, reason: 'kit does not import this.' })
+    if (holdsMore(path, originals, project)) left.push({ file: path, reason: 'kit does not import this.' })
   }
 
   const candidates = [...groups.values()].flatMap((group): Candidate[] => {

@@ -24,8 +24,8 @@ function imported(agent: TestAgent, files: Record<string, string>, ...sources: s
 }
 
 describeAgents((agent) => {
-  // Cline and Codex list skills without their descriptions.
-  const skills = [{ cline: 'ship-it', codex: 'ship-it/SKILL' }[agent.id] ?? 'MARK_SKILL']
+  // Codex lists a skill that kit did not install without its description.
+  const skills = [agent.id === 'codex' ? 'ship-it/SKILL' : 'MARK_SKILL']
 
   test.skipIf(!python)('an imported guard blocks and runs once, and each rule and skill shows once', async () => {
     const { space, run } = imported(agent, handMade)

@@ -89,6 +89,8 @@ test("a second import, before or after an install, adds nothing and takes none o
   const bare = project({ '.kit/kit.yaml': 'extends: [default]\nmcp:\n  a: { command: a, approval: approve }\n' })
   bare.install('--agents', 'all')
   expect(bare.kit('import', '--json').json).toMatchObject({ imported: [], present: [], notCarried: [] })
+  bare.remove('.kit/lock.json')
+  expect(bare.kit('import')).toMatchObject({ status: 2, stderr: expect.stringContaining('kit install') })
 })
 
 test('a hook that is added in front of its namesake is the one that is imported next', () => {
@@ -261,6 +263,22 @@ test('no secret is copied or printed, and the variables bring the same values ba
     env: Object.fromEntries(names.map((name, index) => [name, [h, i, token][index]])),
   })
   expect(app.read('sent.txt')).toBe(`-H|Authorization: Bearer ${h}|--password|${i}|${token}|`)
+})
+
+test.for([
+  ['curl https://hooks.slack.com/services/T0/B0/aBcDeF', 'curl https://hooks.slack.com/services/${CLAUDE_CURL_TOKEN}'],
+  [
+    'curl -u me:hunter2 -H "X-Api-Key: hunter3" x',
+    'curl -u me:${CLAUDE_CURL_TOKEN} -H "X-Api-Key: ${CLAUDE_CURL_X_API_KEY}" x',
+  ],
+  ['curl -d "{\\"password\\":\\"hunter2\\"}" x', 'curl -d "{\\"password\\":\\"${CLAUDE_CURL_PASSWORD}\\"}" x'],
+  ['DB_PASS=hunter2 ./log.sh', 'DB_PASS=${CLAUDE_LOG_DB_PASS} ./log.sh'],
+  ['TOKEN="$(pass show x)" ./log.sh --token "$TOKEN"'],
+  ["echo 'Never print the token value; key: use the vault. Basic authentication is off'"],
+  ['./check-for-secrets.sh --no-token now --key-file a.pem'],
+])('the command %s', ([command, expected = command]) => {
+  const { app } = imported(settings({ Stop: [group('', command)] }))
+  expect(Object.values(manifestOf(app).hooks)).toMatchObject([{ run: expected }])
 })
 
 test('everything that is not carried is listed', () => {
