@@ -116,7 +116,8 @@ class Reach {
 
   private ofHandler(hook: Hook): Cause[] {
     const own = hook.on.flatMap((event, index) => this.ofEvent(event, hook).map((one) => (index ? softened(one) : one)))
-    const inherent = handlerLack(hook, this.target)
+    const prompted = !this.ofEvent('UserPromptSubmit', hook).some(({ status }) => status === 'missing')
+    const inherent = handlerLack(prompted ? hook : { ...hook, description: undefined }, this.target)
     if (inherent?.status === 'missing') return [inherent]
     const helping = (this.damages.size + this.gaps.size > 0 ? helpingEvents(hook, this.target) : []).flatMap(
       ([event, loss]) =>

@@ -1,7 +1,9 @@
 // Whether the kit's sources have changed since the install, without loading the kit where that can be told.
 import { Refusal } from '../../kit/errors.ts'
 import { LIMITS } from '../../kit/limits.ts'
-import { hashOf } from '../../kit/text.ts'
+import { readYaml } from '../../kit/load/yaml.ts'
+import { decodeText, hashOf } from '../../kit/text.ts'
+import { MANIFEST } from '../project.ts'
 import type { Disk } from '../disk.ts'
 import { changedInputs, type Drift } from '../drift.ts'
 import type { Lock } from '../lock.ts'
@@ -20,7 +22,9 @@ function holdsOnlyInputs(disk: Disk, folder: string, inputs: Lock['inputs'], dep
 function isUntouched(disk: Disk, { inputs }: Lock): boolean {
   const same = ([path, hash]: [string, string]): boolean => {
     const bytes = path.startsWith('.kit/') && disk.read(path)
-    return !!bytes && hashOf(bytes) === hash
+    // The manifest is recorded by its values.
+    const content = bytes && path === MANIFEST ? JSON.stringify(readYaml(path, decodeText(path, bytes)).value) : bytes
+    return !!content && hashOf(content) === hash
   }
   return Object.entries(inputs).every(same) && holdsOnlyInputs(disk, '.kit', inputs)
 }

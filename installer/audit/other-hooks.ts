@@ -21,19 +21,13 @@ interface Found extends ListedHook {
   runBy: string[]
 }
 
-/** A plugin file of ours is known by the lock or, where that is lost, by the run time that it loads. */
-function isOurs({ file, command }: ListedHook, project: ProjectFiles, entries: Wanted[]): boolean {
-  if (isOurCommand(command)) return true
-  if (/\.(jsonc?|toml|ya?ml)$/.test(file)) return false
-  const recorded = entries.some(
-    ({ kind, path }) => (kind === 'file' && path === file) || (kind === 'folder' && `${file}/`.startsWith(`${path}/`)),
-  )
-  return recorded || isOurCommand(project.text(file))
-}
+/** A plugin file of ours stays ours when it has been edited. */
+const isOurs = ({ file, command }: ListedHook, entries: Wanted[]): boolean =>
+  isOurCommand(command) || entries.some(({ kind, path }) => kind === 'file' && path === file && command === file)
 
 function foundIn(adapter: Adapter, project: ProjectFiles, entries: Wanted[], blockers: () => Obstacle[]): Found[] {
   const listed = adapter.listHooks(project)
-  const others = listed.filter((hook) => hook.file !== adapter.personalHooks && !isOurs(hook, project, entries))
+  const others = listed.filter((hook) => hook.file !== adapter.personalHooks && !isOurs(hook, entries))
   const stops = others.length > 0 ? blockers().filter((one) => one.part === 'hooks' && one.status === 'missing') : []
   return others.map((hook) => {
     const event = EVENTS.find((name) => adapter.events[name]?.native === hook.event)
