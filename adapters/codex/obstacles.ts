@@ -46,6 +46,7 @@ function voiding(project: ProjectFiles): { why: string; line?: number } | undefi
   if (line) return { why: 'it is not plain JSON (a comment or a trailing comma is enough)', line }
   const file = project.data(HOOKS)
   if (!text || !file) return undefined
+  if (project.hasBom(HOOKS)) return { why: 'it starts with a byte-order mark', line: 1 }
   const at = (why: string, ...path: (string | number)[]): { why: string; line?: number } => ({
     why,
     line: project.lineOf(HOOKS, path),

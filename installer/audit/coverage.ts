@@ -51,7 +51,8 @@ class Reach {
   /** Both by item: `skills/x`, `events/Stop`, `rules`, `runtime`… */
   private readonly gaps: Map<string, Lack[]>
   private readonly damages: Map<string, Damage[]>
-  private readonly damaged: Set<string>
+  /** The paths of the entries that have no damage. Worked out only for a damaged install. */
+  private readonly intact: Set<string>
 
   constructor(target: Target, served: string[], lock: Lock, project: ProjectFiles, damages: Damage[]) {
     const { id, obstacles } = target.adapter
@@ -62,7 +63,8 @@ class Reach {
     this.obstacles = obstacles({ project, version: target.version, served })
     this.gaps = grouped(lock.resolved.gaps, ({ item, agent }) => (agent === id ? item : []))
     this.damages = grouped(damages, ({ entry }) => (entry.agents.includes(id) ? entry.items : []))
-    this.damaged = new Set(damages.map(({ entry }) => entry.path))
+    this.intact = new Set(damages.length > 0 ? lock.entries.map(({ path }) => path) : [])
+    for (const { entry } of damages) this.intact.delete(entry.path)
   }
 
   causes(part: Part, item: Item): Cause[] {
@@ -90,10 +92,7 @@ class Reach {
   private hasSecondCopy(key: string): boolean {
     const gone = this.damages.get(key)?.some((damage) => itemLack(damage).status === 'missing')
     const name = key.slice('skills/'.length)
-    const copies = this.target.adapter.skills.reads.map((folder) => `${folder}/${name}`)
-    return (
-      !!gone && copies.some((path) => !this.damaged.has(path) && this.lock.entries.some((one) => one.path === path))
-    )
+    return !!gone && this.target.adapter.skills.reads.some((folder) => this.intact.has(`${folder}/${name}`))
   }
 
   private ofRuntime(hook?: Hook): Cause[] {

@@ -7,6 +7,7 @@ import { plan } from '../plan/index.ts'
 import type { Difference, Wanted } from '../plan/types.ts'
 import { holdsOurCommand } from '../plan/values.ts'
 import { MANIFEST } from '../project.ts'
+import { projectFiles } from '../project-files.ts'
 import { unique } from './grouped.ts'
 
 export interface Damage {
@@ -103,10 +104,13 @@ export function findDamage(disk: Disk, lock: Lock): Findings {
         }
       }),
   )
-  const damages = [
-    ...differences.flatMap((one) => (isMerge(one) ? [] : damageOf(one))).map((damage) => outermost(disk, damage)),
-    ...inUnreadable,
-  ]
+  const { lineOf } = projectFiles(disk)
+  const located = (difference: Difference): Damage[] => {
+    const { file, at } = difference
+    const place = { file, line: at && lineOf(file, at) }
+    return damageOf(difference).map((damage) => outermost(disk, { ...damage, place }))
+  }
+  const damages = [...differences.filter((one) => !isMerge(one)).flatMap(located), ...inUnreadable]
   if (!disk.locate(MANIFEST).kind) {
     const reason = `${MANIFEST} is missing, so the hooks take this for a project without kit.`
     damages.push({

@@ -2,6 +2,7 @@
 import type { Lack } from '../../adapters/adapter.ts'
 import type { Target } from '../../adapters/index.ts'
 import { isOurCommand } from '../../adapters/shared/hook-command.ts'
+import { toolNames } from '../../adapters/shared/hook-lists.ts'
 import { recordOf } from '../../adapters/shared/payload.ts'
 import { degraded, missing } from '../../adapters/shared/placing.ts'
 import { toolKindsOf } from '../../adapters/support.ts'
@@ -57,15 +58,13 @@ function matcherLack(ours: unknown, now: unknown, event: EventName, damage: Dama
   if (!kept || !TOOL_EVENTS.includes(event))
     return [degraded(`The matcher of kit's ${event} hook in ${file} was changed, and may keep it from firing.`, remedy)]
   const before = alternatives(ours) ?? ['.*']
-  const namesOf = (kind: keyof Target['adapter']['tools']): string[] =>
-    (target.adapter.tools[kind]?.names ?? []).filter((name) => before.some((pattern) => covers(pattern, name)))
-  const kinds = toolKindsOf(hook)
-  const lost = kinds.filter((kind) => namesOf(kind).some((name) => !kept.some((pattern) => covers(pattern, name))))
+  const wanted = toolNames(target.adapter.tools, [...toolKindsOf(hook)]).filter((name) =>
+    before.some((pattern) => covers(pattern, name)),
+  )
+  const lost = wanted.filter((name) => !kept.some((pattern) => covers(pattern, name)))
   if (lost.length === 0) return []
-  const seesSome = kinds
-    .flatMap(namesOf)
-    .some((name) => kept.some((pattern) => covers(pattern, name) || covers(name, pattern)))
-  const reason = `The ${event} matcher in ${file} was narrowed, and misses ${seesSome ? 'some ' : ''}${lost.join(' and ')} tools.`
+  const seesSome = wanted.some((name) => kept.some((pattern) => covers(pattern, name) || covers(name, pattern)))
+  const reason = `The ${event} matcher in ${file} was narrowed, and misses ${lost.join(', ')}.`
   return [(seesSome ? degraded : missing)(reason, remedy)]
 }
 

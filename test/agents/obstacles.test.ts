@@ -14,6 +14,7 @@ const HOOK_FILES = {
   plain: config(),
   'a comment': `// note\n${config()}`,
   'an unknown key': config({ version: 1 }),
+  'a byte-order mark': `\ufeff${config()}`,
   'a repeated key': config().replace('{', '{"hooks":{},'),
   'a repeated event': config().replace('"hooks":{', '"hooks":{"SessionStart":[],'),
   'no command on PreToolUse': withHook('PreToolUse', { type: 'command' }),

@@ -34,7 +34,7 @@ const BREAKS = {
   'a narrowed matcher': [
     matcher('Write|Edit|NotebookEdit'),
     { 'guard@claude': 'missing', 'lock@claude': 'degraded' },
-    'narrowed',
+    /narrowed, and misses Bash, PowerShell/,
   ],
   'a matcher whose name only looks like ours': [matcher('BashOutput'), both('missing'), 'narrowed'],
   'a matcher that would never finish as a pattern': [matcher(`${'(.*)*'.repeat(40)}!`), both('degraded'), 'matcher'],
@@ -137,9 +137,15 @@ test.each([
   ['a longer timeout', guardHook({ timeout: 300 })],
   ['a constant timeout that still covers the handlers', codexTimeout(60)],
   ['a label', guardHook({ statusMessage: 'Checking' })],
-  ['a narrower second copy', settings(({ hooks }) => hooks.PreToolUse.push({ ...hooks.PreToolUse[0], matcher: 'Bash' }))],
+  [
+    'a narrower second copy',
+    settings(({ hooks }) => hooks.PreToolUse.push({ ...hooks.PreToolUse[0], matcher: 'Bash' })),
+  ],
   ['a new skill that is not installed yet', (made) => made.write({ '.kit/skills/new/SKILL.md': skill('new') })],
-  ['a misspelt key in kit.yaml', (made) => editJson(made, '.kit/kit.yaml', (kit) => Object.assign(kit, { acept: ['x'] }))],
+  [
+    'a misspelt key in kit.yaml',
+    (made) => editJson(made, '.kit/kit.yaml', (kit) => Object.assign(kit, { acept: ['x'] })),
+  ],
 ])('%s is drift and no gap', (_, edit) => {
   const made = small()
   edit(made)
@@ -165,7 +171,11 @@ test("one handler's lost file costs no other handler, and no rule that the run t
     '.kit/rules/own.md': '---\nagents: [claude]\n---\nOnly for one.\n',
   })
   made.remove('.kit/runtime/handlers/format.cjs')
-  expect(audit(made).gaps).toEqual({ 'format@claude': 'missing', 'format@codex': 'missing', 'rules/own@codex': 'missing' })
+  expect(audit(made).gaps).toEqual({
+    'format@claude': 'missing',
+    'format@codex': 'missing',
+    'rules/own@codex': 'missing',
+  })
   editJson(made, SETTINGS, ({ hooks }) => delete hooks.SessionStart)
   expect(audit(made).gaps['rules/own@claude']).toBe('missing')
 })
@@ -181,7 +191,10 @@ test('a handler in warn mode loses its instruction with UserPromptSubmit', () =>
 
 test("a user's own skill and server under the kit's names are gaps", () => {
   const report = audit(
-    small({}, { '.claude/skills/review/SKILL.md': skill('review', 'Mine.'), '.mcp.json': { mcpServers: { docs: {} } } }),
+    small(
+      {},
+      { '.claude/skills/review/SKILL.md': skill('review', 'Mine.'), '.mcp.json': { mcpServers: { docs: {} } } },
+    ),
   )
   expect(report.gaps).toEqual({ 'skills/review@claude': 'missing', 'mcp/docs@claude': 'missing' })
   expect(report.cell('mcp/docs@claude').reason).toContain('Your own')
@@ -225,7 +238,7 @@ describe('ignored files', () => {
     [{ '.gitignore': '\ufeff/.agents/**/SKILL.md  \r\n' }],
     [{ '.gitignore': 'skill.md\n#review\n' }],
     [{ '.gitignore': '[Rr]evie?\n' }],
-    [{ '.gitignore': '.*\n!.agents\n' }],
+    [{ '.gitignore': '.*\n!.agents\n!.codex\n' }],
     [{ '.gitignore': '.agents\n!.agents/skills/review/SKILL.md\n' }],
     [{ '.agents/.gitignore': 'review/\n' }],
     [{ '.agents/.gitignore': '/review\n' }],
@@ -253,4 +266,11 @@ describe('ignored files', () => {
     symlinkSync('../vendor/skills', made.path('.agents/skills'))
     expect(ignoredSkill(made)).toBe(true)
   })
+})
+
+test('an agent that reads both skill folders is served by either', () => {
+  const made = small({ agents: ['claude', 'codex', 'opencode'] })
+  const whole = audit(made).gaps
+  made.remove('.agents/skills/review')
+  expect(audit(made).gaps).toEqual({ ...whole, 'skills/review@codex': 'missing' })
 })

@@ -26,7 +26,9 @@ test('annotations point at the cause, and are errors where the audit fails', () 
   made.write({ [SETTINGS]: { disableAllHooks: true, ...made.json(SETTINGS) } })
   made.remove('.agents')
   const annotations = (...flags) => made.kit('audit', '--format', 'github', ...flags).stdout
-  expect(annotations()).toMatch(/^::warning file=\.claude\/settings\.json,line=2::guard, lock, lint, finish: missing in claude/m)
+  expect(annotations()).toMatch(
+    /^::warning file=\.claude\/settings\.json,line=2::guard, lock, lint, finish: missing in claude/m,
+  )
   expect(annotations('--strict')).toMatch(/^::error file=\.claude\/settings\.json,line=2::/m)
   expect(annotations('--strict')).toMatch(/^::notice .*skill review: missing in codex \(accepted\)/m)
 })
@@ -42,7 +44,13 @@ test('text from a repository stays text, for one project and in a fleet', () => 
       expect(output).toContain('forged')
       expect(output).not.toMatch(/[^\P{Cc}\n]|\u202e|^\s*::error::forged/mu)
     }
-    expect(github.trim().split('\n').slice(0, -1).filter((line) => !/^::(warning|notice)[ :]/.test(line))).toEqual([])
+    expect(
+      github
+        .trim()
+        .split('\n')
+        .slice(0, -1)
+        .filter((line) => !/^::(warning|notice)[ :]/.test(line)),
+    ).toEqual([])
 
     const outsideCode = markdown.replace(/<code>[^<`|[\]]*<\/code>|`[^`|\n]*`/g, '')
     expect(outsideCode).not.toMatch(/[<>`[\]@\\]/)

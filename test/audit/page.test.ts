@@ -21,7 +21,8 @@ describe.skipIf(!executablePath)('the HTML page', () => {
   async function open(made, ...dirs) {
     const page = await browser.newPage()
     const events = []
-    for (const name of ['request', 'dialog', 'pageerror', 'console']) page.on(name, (event) => events.push([name, event]))
+    for (const name of ['request', 'dialog', 'pageerror', 'console'])
+      page.on(name, (event) => events.push([name, event]))
     onTestFinished(() => expect(events).toEqual([]))
     await page.setContent(made.kit('audit', '--format', 'html', ...dirs).stdout)
     return page
@@ -31,7 +32,11 @@ describe.skipIf(!executablePath)('the HTML page', () => {
 
   test('has a coloured grid, budget bars and a filter', async () => {
     const page = await open(installed())
-    const colour = (status) => page.locator(`td.${status}`).first().evaluate((cell) => getComputedStyle(cell).backgroundColor)
+    const colour = (status) =>
+      page
+        .locator(`td.${status}`)
+        .first()
+        .evaluate((cell) => getComputedStyle(cell).backgroundColor)
     expect(await colour('missing')).not.toBe(await colour('full'))
     const bar = page.getByRole('meter', { name: 'Project skill list' })
     const [whole, used] = [await bar.boundingBox(), await bar.locator('i').boundingBox()]

@@ -14,7 +14,11 @@ test('the default kit has its totals, kits, budgets and notes', () => {
 })
 
 test('opt-outs are listed, and only accepted gaps pass --strict', () => {
-  const hooks = { ...HANDLERS, guard: { ...HANDLERS.guard, mode: { codex: 'warn' } }, lint: { ...HANDLERS.lint, agents: ['codex'] } }
+  const hooks = {
+    ...HANDLERS,
+    guard: { ...HANDLERS.guard, mode: { codex: 'warn' } },
+    lint: { ...HANDLERS.lint, agents: ['codex'] },
+  }
   const manifest = { hooks, disable: ['skills/review'], accept: ['hooks/guard@codex'] }
   const made = small(manifest)
   expect(audit(made)).toMatchObject({
@@ -47,7 +51,9 @@ test("the user's own skills count against the budgets", () => {
 
 describe('hooks that are not from kit', () => {
   const files = {
-    [SETTINGS]: { hooks: { PreToolUse: commandHook('./guard.sh'), Stop: commandHook('API_TOKEN=abcd1234 ./notify.sh') } },
+    [SETTINGS]: {
+      hooks: { PreToolUse: commandHook('./guard.sh'), Stop: commandHook('API_TOKEN=abcd1234 ./notify.sh') },
+    },
     '.gemini/settings.json': { hooks: { BeforeTool: commandHook('./guard.sh') } },
     '.cursor/hooks.json': { version: 1, hooks: {} },
   }
@@ -94,8 +100,17 @@ describe('a fleet', () => {
 
     const { all, status } = audit(good, ...args)
     expect(status).toBe(0)
-    expect(all.projects.map(({ state }) => state)).toEqual([...Array(3).fill('installed'), ...Array(5).fill('broken'), 'no-kit'])
-    expect(all.rollup[0]).toMatchObject({ handler: 'guard', full: 1, missing: [{ dir: cut.dir, agents: ['codex'] }], disabled: [off.dir] })
+    expect(all.projects.map(({ state }) => state)).toEqual([
+      ...Array(3).fill('installed'),
+      ...Array(5).fill('broken'),
+      'no-kit',
+    ])
+    expect(all.rollup[0]).toMatchObject({
+      handler: 'guard',
+      full: 1,
+      missing: [{ dir: cut.dir, agents: ['codex'] }],
+      disabled: [off.dir],
+    })
     expect(audit(good, ...args, '--strict').all.projects.filter(({ ok }) => ok)).toHaveLength(3)
 
     const text = good.kit('audit', ...args).stdout
@@ -110,6 +125,9 @@ describe('a fleet', () => {
   })
 
   test('is not one wrong folder, which is bad input', () => {
-    expect(project().kit('audit', 'gone')).toMatchObject({ status: 2, stderr: expect.stringContaining('no such folder') })
+    expect(project().kit('audit', 'gone')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('no such folder'),
+    })
   })
 })

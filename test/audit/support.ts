@@ -69,7 +69,8 @@ export function fleetOf(model, names) {
   })
 }
 
-export const HOSTILE = '<img src=x onerror=alert(1)></script> a|b\\|`c` [x](y) @all \u001b[2J\u202e\n::error::forged ##[x]'
+export const HOSTILE =
+  '<img src=x onerror=alert(1)></script> a|b\\|`c` [x](y) @all \u001b[2J\u202e\n::error::forged ##[x]'
 
 /** An install whose folder, kit version, handler name and foreign hook all carry `HOSTILE`. */
 export function hostile() {

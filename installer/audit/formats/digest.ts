@@ -7,8 +7,8 @@ import { NOUNS } from '../../output/summary.ts'
 import { count, figure, harmless, someOf } from '../../output/terminal.ts'
 import type { Cell } from '../coverage.ts'
 import { sentence } from '../damage.ts'
-import type { Rollup, Whereabouts } from '../fleet.ts'
-import { groupsOf, unique } from '../grouped.ts'
+import type { Rollup } from '../fleet.ts'
+import { grouped, groupsOf, unique } from '../grouped.ts'
 import type { Audit, AuditedAgent, OptOut } from '../project.ts'
 import { cellFails, fails, isGap, isOpenGap, lockFails } from '../verdict.ts'
 
@@ -110,12 +110,18 @@ export function meters({ budgets, agents }: Audit): Meter[] {
   const meter = (label: string, used: number, limit: number, unit: string, excess?: string): Meter[] =>
     used > 0 ? [{ label, used, limit, amount: `${figure(used)} of ${figure(limit)} ${unit}`, excess }] : []
   const { used, limit, largest } = budgets.skills
-  const over = `Over \`skillBudget\`. The largest: ${largest.map(({ name }) => name).join(', ')}.`
+  const over = `Over \`skillBudget\`. The largest: ${largest.map(({ name }) => name).join(', ')}. Shorten or \`disable\` some, or raise it.`
   return [
     ...meter('Project skill list', used, limit, 'characters', used > limit ? over : undefined),
     ...budgets.agents.flatMap((one) => {
       const label = `${agents.find(({ id }) => id === one.agent)?.name} ${one.name}`
-      return meter(label, one.used, one.limit, one.unit, one.drops && `It will drop ${one.drops}.`)
+      return meter(
+        label,
+        one.used,
+        one.limit,
+        one.unit,
+        one.drops && `It will drop ${one.drops}. Shorten the ${one.name}.`,
+      )
     }),
   ]
 }
@@ -172,13 +178,16 @@ export function conclusion({ audits, strict, fleet }: Report): string {
   const open = cells.filter(isOpenGap).length
   const required = cells.filter((cell) => cellFails(cell, false)).length
   const failing = audits.filter((audit) => fails(audit, strict)).length
+  const exceeded = audits.flatMap(meters).filter(({ excess }) => excess).length
   const unsound = audits.filter((audit) => lockFails(audit, true)).length
   if (!fleet && audits[0]?.state === 'no-kit')
     return '`kit import` makes a kit of what is here, and `kit install` gives it to every agent.'
+  const inRequired = required > 0 ? ` (${figure(required)} in required handlers)` : ''
+  const gaps = open > 0 ? count(open, 'gap') + inRequired : cells.length > 0 ? 'No open gaps' : 'No gaps'
   const facts = [
-    ...(fleet || audits[0]?.version ? [open > 0 ? count(open, 'gap') : 'No gaps'] : []),
-    ...(required > 0 ? [`${figure(required)} in required handlers`] : []),
-    ...(cells.length > open ? [`${figure(cells.length - open)} accepted`] : []),
+    ...(fleet || audits[0]?.version ? [gaps] : []),
+    ...(cells.length > open ? [`${figure(cells.length - open)} ${open > 0 ? 'more ' : ''}accepted`] : []),
+    ...(exceeded > 0 ? [`${count(exceeded, 'budget')} exceeded`] : []),
     ...(unsound > 0 ? [fleet ? `${count(unsound, 'project')} without a sound lock` : 'no sound lock'] : []),
   ]
   const summary = facts.join(', ').replace(/^./, (first) => first.toUpperCase())
@@ -216,21 +225,34 @@ export interface RollupLine {
   projects: string[]
 }
 
-export function rollupLines(rollup: Rollup, nameOf: (dir: string) => string): RollupLine[] {
-  const byAgents = (status: RollupLine['status'], places: Whereabouts[]): RollupLine[] =>
-    groupsOf(places, ({ agents }) => agents.join()).map((group) => ({
-      status,
-      what: `${status} for ${group[0].agents.join(', ')}`,
-      projects: group.map(({ dir }) => nameOf(dir)),
-    }))
-  const whole = (what: string, dirs: string[]): RollupLine[] =>
-    dirs.length > 0 ? [{ status: 'missing', what, projects: dirs.map(nameOf) }] : []
-  return [
-    ...whole('disabled', rollup.disabled),
-    ...whole('not in the kit', rollup.absent),
-    ...byAgents('missing', rollup.missing),
-    ...byAgents('degraded', rollup.degraded),
-  ]
+/** What a project does to more than three handlers alike is told once, for all of them. */
+export function rollupGroups(
+  rollups: Rollup[],
+  nameOf: (dir: string) => string,
+): { handlers: string[]; lines: RollupLine[] }[] {
+  const facts = rollups.flatMap(({ handler, disabled, absent, missing, degraded }) => {
+    const fact = (status: RollupLine['status'], what: string, dir: string) => ({ handler, status, what, dir })
+    return [
+      ...disabled.map((dir) => fact('missing', 'disabled', dir)),
+      ...absent.map((dir) => fact('missing', 'not in the kit', dir)),
+      ...missing.map(({ dir, agents }) => fact('missing', `missing for ${agents.join(', ')}`, dir)),
+      ...degraded.map(({ dir, agents }) => fact('degraded', `degraded for ${agents.join(', ')}`, dir)),
+    ]
+  })
+  const alike = grouped(facts, ({ what, dir }) => `${what}\0${dir}`)
+  const told = facts.flatMap((fact) => {
+    const same = alike.get(`${fact.what}\0${fact.dir}`) ?? []
+    if (same.length <= 3) return { ...fact, handlers: [fact.handler] }
+    return same[0] === fact ? { ...fact, handlers: same.map(({ handler }) => handler) } : []
+  })
+  return groupsOf(told, ({ handlers }) => handlers.join('\0')).map((group) => ({
+    handlers: group[0].handlers,
+    lines: groupsOf(group, ({ what }) => what).map((same) => ({
+      status: same[0].status,
+      what: same[0].what,
+      projects: same.map(({ dir }) => nameOf(dir)),
+    })),
+  }))
 }
 
 /** Each kit and pin in use, with the projects that have it. */

@@ -1,5 +1,6 @@
 // The sections of the HTML report that show one project.
 import type { Cell, Status } from '../coverage.ts'
+import { unique } from '../grouped.ts'
 import type { Audit } from '../project.ts'
 import { isGap } from '../verdict.ts'
 import {
@@ -33,14 +34,16 @@ const lookOf = ({ status, accepted }: Pick<Cell, 'status' | 'accepted'>): Status
 
 function grid(audit: Audit, fold: boolean): Content {
   const { agents, cells } = audit
+  const roomy = agents.length <= 4
   const box = (cell: Cell): Content =>
     html`<td class="${lookOf(cell)}"${isGap(cell) && html` title="${cell.reason}"`}>${cell.status}</td>`
   const bodies = matrix(audit, fold).map(({ part, kit, rows }) => {
     const lines = rows.map(({ label, cells: own }) => {
       const gaps = own.filter(isGap)
       const words = [partTitle(part), kit, ...gaps.flatMap(({ agent, reason }) => [agent, reason])].join(' ')
+      const why = roomy && html`<td class="why">${prose(unique(gaps.map(({ reason }) => reason)).join(' '))}</td>`
       const name = html`<th scope="row">${label} ${own[0]?.required && tag('none', 'required')}</th>`
-      return html`<tr data-row="${gaps.length > 0 ? 'gap' : 'fine'}" data-words="${words}">${name}${own.map(box)}</tr>\n`
+      return html`<tr data-row="${gaps.length > 0 ? 'gap' : 'fine'}" data-words="${words}">${name}${own.map(box)}${why}</tr>\n`
     })
     const title = html`<th colspan="${agents.length + 1}" scope="rowgroup">${partTitle(part)} <small>from ${kit}</small></th>`
     return html`<tbody><tr class="part">${title}</tr>${lines}</tbody>`
@@ -51,7 +54,7 @@ function grid(audit: Audit, fold: boolean): Content {
   const legend =
     cells.some(({ accepted }) => accepted) &&
     html`<p class="legend"><span>${tag('missing accepted', 'outlined')} listed under <code>accept</code></span></p>`
-  const table = html`<table class="grid agents${agents.length > 4 && ' many'}"><thead><tr><th></th>${heads}</tr></thead>${bodies}</table>`
+  const table = html`<table class="grid agents${!roomy && ' many'}"><thead><tr><td></td>${heads}${roomy && html`<td></td>`}</tr></thead>${bodies}</table>`
   return (
     bodies.length > 0 &&
     html`<section><h2>What each agent gets</h2><div class="scroll">${table}</div>${legend}</section>\n`

@@ -10,9 +10,10 @@ import {
   FLEET_COLUMNS,
   fleetFigures,
   headline,
+  meters,
   naming,
   type Report,
-  rollupLines,
+  rollupGroups,
   versionsInUse,
 } from './digest.ts'
 import { projectSections, row, section, tag } from './html-project.ts'
@@ -24,19 +25,22 @@ const BOXES = {
   partial: ['degraded', '~', 'a gap in some agent'],
   missing: ['missing', '✗', 'missing in every agent'],
   disabled: ['missing accepted', 'off', 'disabled'],
-  absent: ['none', '·', 'not installed'],
+  absent: ['none', '·', 'not installed, or not known'],
 } as const
+
+const needsALook = (audit: Audit): boolean =>
+  fails(audit, true) || audit.drift.length + audit.problems.length > 0 || meters(audit).some(({ excess }) => excess)
 
 function header(report: Report, title: string, lines: Content, tiles: [label: string, amount: number][]): Content {
   const { audits, strict } = report
   const look: Status = audits.some((audit) => fails(audit, strict))
     ? 'missing'
-    : audits.some((audit) => fails(audit, true) || audit.problems.length > 0 || (!report.fleet && !audit.version))
+    : audits.some((audit) => needsALook(audit) || (!report.fleet && !audit.version))
       ? 'degraded'
       : 'full'
   return [
     html`<h1>${title}</h1>${lines}<p class="verdict ${look}">${prose(conclusion(report))}</p>`,
-    html`<div class="tiles">${tiles.map(([label, amount]) => html`<div><b>${figure(amount)}</b>${label}</div>`)}</div>`,
+    html`<div class="tiles">${tiles.map(([label, amount]) => html`<div><b data-tile="${amount > 0 && label}">${figure(amount)}</b>${label}</div>`)}</div>`,
   ]
 }
 
@@ -69,7 +73,7 @@ function fleetGrid({ audits, strict }: Report, rollup: Rollup[], nameOf: (dir: s
       absent.length > 0 || new Set([...missing, ...degraded].map(({ dir }) => dir)).size + disabled.length + full > 1,
   )
   const rows = audits.map((audit, at) => {
-    const fine = !fails(audit, true) && audit.drift.length + audit.optOuts.length + audit.problems.length === 0
+    const fine = !needsALook(audit) && audit.optOuts.length === 0
     const words = [
       ...audit.cells.filter(isGap).flatMap(({ name, agent }) => [name, agent]),
       ...audit.optOuts.map(({ item }) => item),
@@ -101,12 +105,12 @@ function fleetPage(report: Report): string {
     ['with opt-outs', having(({ optOuts }) => optOuts.length > 0)],
     ['without kit', having(({ state }) => state === 'no-kit')],
   ])
-  const lacking = rollup.flatMap((one) => {
-    const lines = rollupLines(one, nameOf).map(
-      ({ status, what, projects }) => html`<p>${tag(status, what)} ${projects.join(', ')}</p>`,
-    )
-    return lines.length > 0 ? [row(one.handler, lines)] : []
-  })
+  const lacking = rollupGroups(rollup, nameOf).map(({ handlers, lines }) =>
+    row(
+      handlers.join(', '),
+      lines.map(({ status, what, projects }) => html`<p>${tag(status, what)} ${projects.join(', ')}</p>`),
+    ),
+  )
   const problems = audits.flatMap(({ dir, problems: all }) =>
     all.map((one) => row(nameOf(dir), prose(describeFlaw(one)))),
   )

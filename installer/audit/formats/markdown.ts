@@ -19,7 +19,7 @@ import {
   oneLine,
   partTitle,
   type Report,
-  rollupLines,
+  rollupGroups,
   versionsInUse,
 } from './digest.ts'
 
@@ -38,7 +38,7 @@ function code(given: string): string {
 function prose(text: string): string {
   const pieces = oneLine(text).split(/(`[^`]+`)/)
   const word = (one: string): string =>
-    /@|:\/\/|www\.|#\d/i.test(one) ? code(one) : entities(one, /[\\`*_~[\]<>&|$#]/g)
+    /@|:\/\/|www\.|#\d/i.test(one) ? code(one) : entities(one, /[\\`*~[\]<>&|$#]|(?<![a-z\d])_|_(?![a-z\d])/gi)
   // Touching code spans would run together.
   const joined = pieces.map((piece, at) => (at % 2 ? code(piece.slice(1, -1)) : piece.replace(/\S+/g, word))).join('')
   return joined.replaceAll('``', '` `')
@@ -111,12 +111,8 @@ function fleetLines({ audits, strict }: Report): string[] {
     ...fleetFigures(audit).map(prose),
     fails(audit, strict) ? '🔴 fails' : 'passes',
   ])
-  const rollup = rollUp(audits).flatMap((one) =>
-    rollupLines(one, nameOf).map(({ status, what, projects }) => [
-      code(one.handler),
-      `${SIGNS[status]} ${what}`,
-      codes(projects),
-    ]),
+  const rollup = rollupGroups(rollUp(audits), nameOf).flatMap(({ handlers, lines }) =>
+    lines.map(({ status, what, projects }) => [codes(handlers), `${SIGNS[status]} ${what}`, codes(projects)]),
   )
   const kits = versionsInUse(audits, nameOf).map(({ kit, projects }) => [code(kit), codes(projects)])
   const problems = audits.flatMap(({ dir, problems: all }) =>

@@ -33,6 +33,9 @@ small { font-size: 12px; font-weight: 400 }
 .tiles div, section, details { background: var(--card); border: 1px solid var(--line); border-radius: 10px }
 .tiles div { padding: 10px 16px; color: var(--soft); font-size: 13px }
 .tiles b { display: block; font-size: 24px; line-height: 1.25; color: var(--ink) }
+.tiles [data-tile=full] { color: var(--full) }
+.tiles [data-tile=degraded] { color: var(--degraded) }
+.tiles [data-tile=missing], .tiles [data-tile=failing] { color: var(--missing) }
 search { position: sticky; top: 0; z-index: 2; display: flex; gap: 16px; align-items: center; padding: 14px 0; background: var(--page) }
 search label { white-space: nowrap; cursor: pointer }
 #filter { flex: 1; min-width: 0; padding: 9px 14px; font: inherit; color: inherit; background: var(--card);
@@ -51,8 +54,11 @@ thead th { font-size: 13px; font-weight: 600; color: var(--soft); vertical-align
 .grid tbody th { min-width: 150px; padding-right: 12px }
 .grid thead th + th, .grid td { text-align: center }
 .grid td { padding: 3px 6px; border-radius: 5px; font-size: 13px; white-space: nowrap }
-.agents thead th + th { width: 170px }
-.agents.many thead th + th { width: 8.6% }
+.agents thead th { width: 112px; min-width: 84px; text-align: center }
+.agents thead td:first-child { width: 200px }
+.agents.many thead th { width: 9% }
+.agents.many thead td:first-child { width: auto }
+.grid .why { max-width: 0; padding-left: 14px; overflow: hidden; text-overflow: ellipsis; text-align: left; color: var(--soft) }
 .grid .part th { padding-top: 14px; font-weight: 700 }
 .grid tbody:first-of-type .part th { padding-top: 0 }
 .fleet thead .upright { width: 30px; min-width: 26px; padding: 0 0 4px }
@@ -75,7 +81,7 @@ dd p + p { margin-top: 2px }
 .bar .near { background: #dfa315 }
 .bar .over { background: #d8433a }
 @media (max-width: 640px) { body { padding: 20px 12px } section { padding: 14px } .rows, .budget { grid-template-columns: 1fr }
-  .budget > span { text-align: left } }
+  .budget > span { text-align: left } .why { display: none } .tag { white-space: normal } }
 @media print { search { display: none } * { print-color-adjust: exact } }
 `
 

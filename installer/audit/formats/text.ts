@@ -1,4 +1,4 @@
-import { columns, count, padded, type Style, someOf, styled, widthOf, wrapped } from '../../output/terminal.ts'
+import { columns, count, figure, padded, type Style, someOf, styled, widthOf, wrapped } from '../../output/terminal.ts'
 import type { Cell, Status } from '../coverage.ts'
 import { rollUp } from '../fleet.ts'
 import type { Audit } from '../project.ts'
@@ -19,7 +19,7 @@ import {
   oneLine,
   partTitle,
   type Report,
-  rollupLines,
+  rollupGroups,
   share,
   versionsInUse,
 } from './digest.ts'
@@ -91,13 +91,14 @@ function budgetLines(audit: Audit): string[] {
   return table(rows, '  ')
 }
 
-function capped(lines: string[]): string[] {
-  const rest = lines.length - MOST_LINES
-  return rest > 1 ? [...lines.slice(0, MOST_LINES), `  and ${rest} more: see \`kit audit --json\``] : lines
+function driftLines({ drift }: Audit): string[] {
+  const lines = drift.slice(0, MOST_LINES).map((one) => paragraph('  ', describeFlaw(one), 4))
+  const rest = drift.length - lines.length
+  return rest > 0 ? [...lines, `  and ${figure(rest)} more: see \`kit check\``] : lines
 }
 
 function projectLines(audit: Audit): string[] {
-  const { dir, problems, optOuts, drift, otherHooks, agents } = audit
+  const { dir, problems, optOuts, otherHooks, agents } = audit
   const entry = (text: string): string => paragraph('  ', text, 4)
   const others = otherHooks.flatMap(({ event, command, files, agents: having, lacking }) => [
     entry(`${event}: ${command.length > 200 ? `${command.slice(0, 200)}…` : command}`),
@@ -121,7 +122,7 @@ function projectLines(audit: Audit): string[] {
       'Opt-outs',
       optOuts.map((one) => entry(`${one.item}: ${describeOptOut(one)}`)),
     ),
-    ...section('Drift', capped(drift.map(describeFlaw).map(entry))),
+    ...section('Drift', driftLines(audit)),
     ...section('Hooks that are not from kit', others.length > 0 || audit.version ? others : ['  None.']),
     ...section('Notes', notes),
   ]
@@ -135,13 +136,13 @@ function fleetLines({ audits, strict }: Report): string[] {
     fails(audit, strict) ? styled('red', 'fails') : '',
   ])
   const where = (projects: string[]): string =>
-    projects.length === audits.length ? 'every project' : someOf(projects, MOST_NAMES)
-  const rollup = rollUp(audits).flatMap((one) => {
-    const lines = rollupLines(one, nameOf).map(({ status, what, projects }) =>
+    projects.length === audits.length ? 'every project' : someOf(projects, MOST_LINES)
+  const rollup = rollupGroups(rollUp(audits), nameOf).flatMap(({ handlers, lines }) => [
+    paragraph('  ', handlers.join(', ')),
+    ...lines.map(({ status, what, projects }) =>
       paragraph(`    ${styled(COLOURS[status], SIGNS[status])} `, `${what}: ${where(projects)}`),
-    )
-    return lines.length > 0 ? [`  ${oneLine(one.handler)}`, ...lines] : []
-  })
+    ),
+  ])
   const problems = audits.flatMap(({ dir, problems: all }) =>
     all.map((problem) => paragraph('  ', `${nameOf(dir)}: ${describeFlaw(problem)}`, 4)),
   )
