@@ -24,6 +24,7 @@ export const cline: Adapter = {
     'It never shows a warning to the person. Only its command-line program is tested, not the editor extensions.',
     'Three denied calls in a row end a one-shot run.',
     '`cline --act "prompt"` does not show that nobody is there: set KIT_ATTENDED=0.',
+    'A command reaches handlers already expanded.',
     'No hook sees the text that `search_codebase` finds.',
     'A hook that takes over 3 s is ignored, and the call goes on: so is one that loops for ever after an `await`.',
   ],

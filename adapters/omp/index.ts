@@ -21,7 +21,7 @@ function server(definition: Server): Placement {
   }
 }
 
-/** Whether an ignore file's pattern matches the file itself. One that matches only a folder above it is harmless. */
+/** Whether an ignore file's pattern matches the file and not its folder. Ignoring a folder above it is harmless. */
 function namesFile(pattern: string, path: string): boolean {
   const source = pattern
     .replace(/^\//, '')
@@ -37,8 +37,9 @@ function namesFile(pattern: string, path: string): boolean {
               : `\\${mark}`,
     )
   // The pattern comes from the repository, and one with many stars could take for ever to match.
-  const simple = pattern.split('*').length <= 8
-  return simple && new RegExp(`${pattern.includes('/') ? '^' : '(?:^|/)'}${source}$`).test(path)
+  if (pattern.split('*').length > 8) return false
+  const matcher = new RegExp(`${pattern.includes('/') ? '^' : '(?:^|/)'}${source}$`)
+  return matcher.test(path) && !(path.includes('/') && matcher.test(path.replace(/\/[^/]*$/, '')))
 }
 
 function obstacles({ project }: Layout): Obstacle[] {

@@ -15,8 +15,8 @@ const FORM: PluginForm = {
   idle: 'async () => ({})',
 }
 
-/** Every other tool, those of MCP servers among them, is then hidden. */
-const READ_ONLY = { '*': 'deny', read: 'allow', grep: 'allow', glob: 'allow', list: 'allow', skill: 'allow' }
+/** Only denials, as an `allow` would beat the user's own rules. The pattern covers the tools of MCP servers. */
+const READ_ONLY = { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' }
 
 /** One file that OpenCode cannot read keeps it from starting. */
 function obstacles({ project }: Layout): Obstacle[] {

@@ -76,7 +76,8 @@ function hooks(host: Host, client: Client, directory: string, shared: Shared): H
     session.answered = false
     const { id, subagent, lastMessage, settings } = session
     const { deny } = await fire(subagent ? 'SubagentStop' : 'Stop', session, () => ({ raw, lastMessage }))
-    if (!deny) return
+    // The person may have sent the next prompt while the handlers ran.
+    if (!deny || session.settings !== settings) return
     const goOn = (): Promise<unknown> =>
       client.session.prompt({ path: { id }, body: { ...settings, parts: [synthetic(deny)] } }).catch(() => {})
     // `opencode run` is about to cancel all that is running. A turn that starts after that is left alone.

@@ -63,8 +63,11 @@ export function encode(verdict: Verdict, event: EventName): Payload | undefined 
 function passOnHidden(project: string, files: RulesFile[]): void {
   const index = files.findIndex(({ path }) => dirname(path) === project)
   const shown = files[index]?.path
-  if (shown === join(project, 'AGENTS.md')) files.splice(index + 1, 0, ...hiddenByUs(project))
-  else if (shown === join(project, 'AGENTS.override.md')) files.splice(index + 1, 0, ...ourRules(project))
+  const hidden = [
+    ...(shown === join(project, 'AGENTS.md') ? hiddenByUs(project) : []),
+    ...(shown === join(project, 'AGENTS.override.md') ? ourRules(project) : []),
+  ]
+  files.splice(index + 1, 0, ...hidden.filter(({ path }) => !files.some((file) => file.path === path)))
 }
 
 export const plugin: Plugin = (host) => (pi: Api) => {
