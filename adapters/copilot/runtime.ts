@@ -38,10 +38,16 @@ function lastMessage(payload: Payload): string | undefined {
   return undefined
 }
 
-/** A skill that the person called arrives as its whole text. */
-function typed(prompt: string): string | undefined {
-  if (/^\s*<system_(?:notification|reminder)>/.test(prompt)) return undefined
-  return /^The user explicitly invoked the "(\/[^"]+)" skill\./.exec(prompt)?.[1] ?? prompt
+/** Finished background jobs, and what autopilot says to keep the model going. */
+const NOT_TYPED = /^\s*(?:<system_(?:notification|reminder)>|You have not yet marked the task as complete)/
+
+/** Plan mode marks each prompt, and a skill that the person called arrives as its whole text. */
+function typed(given: string): string | undefined {
+  const prompt = given.replace(/^\[\[PLAN\]\] /, '')
+  if (NOT_TYPED.test(prompt)) return undefined
+  const skill = /^The user explicitly invoked the "(\/[^"]+)" skill\./.exec(prompt)?.[1]
+  const rest = /\nARGUMENTS: ([\s\S]*)\n<\/skill-context>/.exec(prompt)?.[1]
+  return skill ? [skill, rest].filter(Boolean).join(' ') : prompt
 }
 
 /** No objection is no decision: an explicit `allow` would skip the person's own approval prompt. */

@@ -14,6 +14,7 @@ import {
   shellTool,
   textOf,
 } from '../shared/payload.ts'
+import { questionOf, reply } from './question.ts'
 
 export const tools: Adapter['tools'] = {
   edit: { names: ['create', 'edit', 'apply_patch', 'str_replace', 'str_replace_editor'] },
@@ -72,7 +73,7 @@ export function toolBefore(given: string, sent: unknown, cwd: string): Tool {
     const paths = [input.paths ?? input.path ?? input.file_path].flat().filter(Boolean)
     return readTool(name, args, cwd, paths.length === 0 && (name === 'grep' || name === 'rg') ? [cwd] : paths)
   }
-  if (kind === 'question') return { ...plainTool(kind, name, args), question: textOf(input.question ?? input.message) }
+  if (kind === 'question') return { ...plainTool(kind, name, args), question: questionOf(input) }
   if (kind !== 'edit') return plainTool(kind, name, args)
   const edit = editOf(name, args, cwd)
   return edit.paths.length > 0 && edit.paths.every(isPlanFile) ? { ...edit, kind: 'plan' } : edit
@@ -80,7 +81,7 @@ export function toolBefore(given: string, sent: unknown, cwd: string): Tool {
 
 function answerOf({ name, input }: Tool, output: string): string | undefined {
   if (name === 'exit_plan_mode') return /^Plan approved/.test(output) ? textOf(recordOf(input).summary) : undefined
-  return name === 'ask_user' ? /^User (?:selected|responded):\s*([\s\S]+)/.exec(output)?.[1] : undefined
+  return name === 'ask_user' ? reply(recordOf(input), output) : undefined
 }
 
 export function toolAfter(tool: Tool, { toolResult, tool_result, error }: Payload): Tool {

@@ -131,6 +131,7 @@ export const codec: Codec = {
       raw: payload,
       cwd: absolutePath(decoded.cwd, textOf(input.working_directory) ?? '.'),
       attended: background ? false : undefined,
+      mayLackPrompts: true,
     }
   },
 

@@ -45,7 +45,8 @@ export const gemini: Adapter = {
     'It does not tell hooks whether a person is there, so `ask` is always a denial. Set KIT_ATTENDED=0 for a headless run.',
     "A subagent's tool calls are guarded, but look like the main agent's.",
     'A subagent does not exist until a person has acknowledged it, and again after each change.',
-    'No hook sees a file that a prompt names with @.',
+    'No hook sees a file that a prompt names with @, and a command reaches hooks as its whole text.',
+    'In plan mode, a plan that the model saves under a bare file name looks like an edit of the project.',
   ],
 
   events: {

@@ -62,7 +62,8 @@ function answerOf({ name, input }: Tool, { llmContent, returnDisplay }: Payload)
   try {
     if (name === 'exit_plan_mode') {
       const plan = /^Plan approved: (.+)/.exec(textOf(returnDisplay) ?? '')?.[1]
-      return plan && readFileSync(plan, 'utf8')
+      // Headless it approves the plan by itself, and only then goes on in that mode.
+      return plan && !contentText(llmContent).includes('Switching to YOLO') ? readFileSync(plan, 'utf8') : undefined
     }
     if (name !== 'ask_user') return undefined
     const { answers } = JSON.parse(contentText(llmContent))
@@ -95,11 +96,16 @@ export const codec: Codec = {
     if (event === 'PreCompact' && payload.trigger !== 'manual') return undefined
     const input = recordOf(payload.tool_input)
     const call = decodeCall(payload, event, (name, cwd) => {
-      const tool = toolBefore(name, input, cwd)
-      return event === 'PostToolUse' ? toolAfter(tool, recordOf(payload.tool_response)) : tool
+      if (event !== 'PostToolUse') return toolBefore(name, input, cwd)
+      const response = recordOf(payload.tool_response)
+      // In plan mode a relative path leads into the plans folder, which only the result shows.
+      const file_path = recordOf(response.returnDisplay).filePath ?? input.file_path
+      return toolAfter({ ...toolBefore(name, { ...input, file_path }, cwd), input }, response)
     })
     if (call.type === 'UserPromptSubmit') return { ...call, prompt: call.prompt.replace(LEADING_CONTEXT, '') }
     if (call.type === 'Stop') return { ...call, lastMessage: textOf(payload.prompt_response) }
+    // `/quit` fires it up to three times.
+    if (call.type === 'SessionEnd') return { ...call, mayRepeat: true }
     const folder = 'tool' in call && call.tool.kind === 'shell' && textOf(input.dir_path)
     return folder ? { ...call, cwd: absolutePath(call.cwd, folder) } : call
   },
