@@ -7,7 +7,7 @@ import { listedIn, toolNames } from '../shared/hook-lists.ts'
 import { recordOf } from '../shared/payload.ts'
 import { markdownEntry } from '../shared/placing.ts'
 import { codec, tools } from './runtime.ts'
-import { obstacles, SETTINGS, server } from './settings.ts'
+import { HOOK_NAME, obstacles, SETTINGS, server } from './settings.ts'
 
 const RULES = 'GEMINI.md'
 
@@ -67,7 +67,7 @@ export const gemini: Adapter = {
   register({ event, tools: kinds, timeout }) {
     const matcher = event === 'PreCompact' ? 'manual' : kinds && `^(${toolNames(tools, kinds).join('|')})$`
     // Its timeouts are in milliseconds. Without a name, it shows the person the whole command.
-    const hook = { name: `kit-${event}`, type: 'command', command: hookCommand(gemini, event), timeout }
+    const hook = { name: HOOK_NAME, type: 'command', command: hookCommand(gemini, event), timeout }
     const at = ['hooks', `${gemini.events[event]?.native}`]
     return [{ kind: 'item', path: SETTINGS, at, value: { matcher, hooks: [hook] } }]
   },

@@ -1,13 +1,12 @@
 // What `.gemini/settings.json` takes, and what in it keeps a kit from working.
 import type { Server } from '../../kit/model.ts'
 import type { Lack, Layout, Obstacle, Placement } from '../adapter.ts'
-import { isOurCommand } from '../shared/hook-command.ts'
-import { configuredHooks } from '../shared/hook-lists.ts'
 import { itemsOf, recordOf } from '../shared/payload.ts'
 import { degraded, missing, serverValue, VARIABLE } from '../shared/placing.ts'
 import { worst } from '../support.ts'
 
 export const SETTINGS = '.gemini/settings.json'
+export const HOOK_NAME = 'kit'
 
 export function server(definition: Server): Placement {
   const { name, approval, command, args = [], env = {}, url, headers = {} } = definition
@@ -59,11 +58,8 @@ export function obstacles({ project }: Layout): Obstacle[] {
       ...missing(`${SETTINGS} sets ${group}.${key} to false.`, 'Remove that key.'),
     }),
   )
-  const ours = configuredHooks(settings).filter(({ hook }) => isOurCommand(hook.command))
-  const off = ours.filter(({ hook }) => itemsOf(recordOf(settings.hooksConfig).disabled).includes(hook.name))
-  if (off.length > 0) {
-    const reason = `${SETTINGS} lists ${off.map(({ hook }) => hook.name).join(', ')} in hooksConfig.disabled.`
-    const lack = (off.length === ours.length ? missing : degraded)(reason, 'Take kit off that list.')
+  if (itemsOf(recordOf(settings.hooksConfig).disabled).includes(HOOK_NAME)) {
+    const lack = missing(`${SETTINGS} lists ${HOOK_NAME} in hooksConfig.disabled.`, 'Take it off that list.')
     found.push({ part: 'hooks', ...at('hooksConfig', 'disabled'), ...lack })
   }
   return found

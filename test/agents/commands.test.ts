@@ -144,7 +144,7 @@ describeAgents((agent) => {
 
   test.each([
     '"hooksConfig": { "enabled": false },',
-    '"hooksConfig": { "disabled": ["kit-UserPromptSubmit"] },',
+    '"hooksConfig": { "disabled": ["kit"] },',
     '"ui": { "theme": "Default", },',
     '// a comment, }\n',
   ])('audit and the agent agree on %j', async (text) => {
@@ -211,7 +211,7 @@ describeAgents((agent) => {
   test("a subagent's subagent shares the root's session, and can be sent back to work", async () => {
     const { run } = setUp(agent, witnessKit(['copilot']))
     const { events, shown } = await run({
-      steps: [{ subagent: 'the middle task', steps: [{ subagent: 'the deepest task', steps: [{ shell: 'true' }] }] }],
+      steps: [{ subagent: 'the task', steps: [{ subagent: 'the task within', steps: [{ shell: 'true' }] }] }],
       verdict: { SubagentStop: { deny: 'Go on.' }, SubagentStart: { context: 'A briefing.' } },
     })
     expect(outline(events)).toContain('PreToolUse shell inner')
