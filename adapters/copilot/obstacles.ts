@@ -10,9 +10,9 @@ export const OWN_SERVERS = '.github/mcp.json'
 
 export function obstacles({ project }: Layout): Obstacle[] {
   const found: Obstacle[] = []
-  const line = strictJsonFlaw(project.text(HOOKS))
+  const line = project.hasBom(HOOKS) ? 1 : strictJsonFlaw(project.text(HOOKS))
   if (line) {
-    const reason = `Copilot CLI skips all of ${HOOKS}: it is not plain JSON (a comment or a trailing comma is enough).`
+    const reason = `Copilot CLI skips all of ${HOOKS}: it is not plain JSON (a comment or a byte-order mark is enough).`
     found.push({ part: 'hooks', file: HOOKS, line, ...missing(reason, `Fix line ${line}.`) })
   }
   for (const file of [HOOKS, SETTINGS, '.claude/settings.json']) {

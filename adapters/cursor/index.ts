@@ -1,26 +1,20 @@
 import { type Command, reaches, type Server } from '../../kit/model.ts'
-import type { Adapter, Lack, Layout, Placement } from '../adapter.ts'
+import type { Adapter, Layout, Placement } from '../adapter.ts'
 import { claude } from '../claude/index.ts'
 import { codex } from '../codex/index.ts'
 import { type Entry, fileEntry } from '../entries.ts'
 import { commaSeparated } from '../shared/globs.ts'
 import { hookCommand } from '../shared/hook-command.ts'
 import { listedIn, seconds, toolNames } from '../shared/hook-lists.ts'
-import { degraded, markdownEntry, respell, VARIABLE } from '../shared/placing.ts'
+import { degraded, markdownEntry, respell } from '../shared/placing.ts'
+import { lostFallbacks } from '../shared/plugin.ts'
 import { worst } from '../support.ts'
 import { HOOKS, obstacles } from './obstacles.ts'
 import { codec, tools } from './runtime.ts'
 
 function server(definition: Server): Placement {
   const { name, approval, command, args, env, url, headers } = respell(definition, (variable) => `\${env:${variable}}`)
-  const lacks: Lack[] = []
-  const defaulted = [...JSON.stringify(definition).matchAll(VARIABLE)].flatMap(([, variable, fallback]) =>
-    fallback ? `${variable}` : [],
-  )
-  if (defaulted.length > 0) {
-    const reason = `Cursor has no form for a variable's default, so ${[...new Set(defaulted)].join(', ')} must be set.`
-    lacks.push(degraded(reason, 'Set it, or write the value itself.'))
-  }
+  const lacks = lostFallbacks(definition, 'Cursor')
   if (approval === 'approve' || approval === 'writes') {
     const reason = "Cursor takes no approval from a project, so each person's own settings decide."
     lacks.push(degraded(reason, 'Use `approval: prompt`.'))

@@ -26,12 +26,13 @@ function bridge({ project }: Layout): Entry[] {
  * A prompt that holds one goes into a file of its own, whose text is then left alone.
  */
 function command({ name, description, prompt }: Command): Placement {
-  const path = `.gemini/commands/${name}`
-  const toml = (text: string): Entry => fileEntry(`${path}.toml`, stringify({ description, prompt: text }))
+  const toml = (text: string): Entry => fileEntry(`.gemini/commands/${name}.toml`, stringify({ description, prompt: text }))
   if (!/[!@](?:\{|\$ARGUMENTS)|\{\{args\}\}/.test(prompt))
     return { entries: [toml(prompt.replaceAll('$ARGUMENTS', '{{args}}'))] }
   const note = prompt.includes('$ARGUMENTS') ? `$ARGUMENTS below stands for what follows /${name} at the end.\n\n` : ''
-  return { entries: [toml(`${note}@{${path}.md}`), fileEntry(`${path}.md`, `${prompt}\n`)] }
+  // Not beside the command: it refuses to read a file that git ignores, and many projects ignore .gemini/.
+  const path = `.kit/gemini/${name}.md`
+  return { entries: [toml(`${note}@{${path}}`), fileEntry(path, `${prompt}\n`)] }
 }
 
 export const gemini: Adapter = {
@@ -75,12 +76,12 @@ export const gemini: Adapter = {
   skills: { folder: '.agents/skills', reads: ['.agents/skills', '.gemini/skills'], call: (name) => `/${name}` },
   rules: { bridge },
   server,
-  // Any key that it does not know, or `tools` as one string, makes it reject the file.
+  // A key that it does not know, a capital in the name or `tools` as one string makes it reject the file.
   subagent: ({ name, description, prompt, readonly }) => ({
     entries: [
       markdownEntry(
         `.gemini/agents/${name}.md`,
-        { name, description, tools: readonly ? ['read_file', 'grep_search', 'glob', 'list_directory'] : undefined },
+        { name: name.toLowerCase(), description, tools: readonly ? ['read_file', 'grep_search', 'glob', 'list_directory'] : undefined },
         prompt,
       ),
     ],

@@ -1,18 +1,18 @@
 // What `.gemini/settings.json` takes, and what in it keeps a kit from working.
-import type { Server } from '../../kit/model.ts'
+import { PARTS, type Server } from '../../kit/model.ts'
 import type { Lack, Layout, Obstacle, Placement } from '../adapter.ts'
 import { itemsOf, recordOf } from '../shared/payload.ts'
 import { degraded, missing, serverValue, VARIABLE } from '../shared/placing.ts'
+import { serverTexts } from '../shared/plugin.ts'
 import { worst } from '../support.ts'
 
 export const SETTINGS = '.gemini/settings.json'
 export const HOOK_NAME = 'kit'
 
-export function server(definition: Server): Placement {
-  const { name, approval, command, args = [], env = {}, url, headers = {} } = definition
+export function server(definition: Server, { project }: Layout): Placement {
+  const { name, approval,  } = definition
   const lacks: Lack[] = []
-  const texts = [command, url, ...args, ...Object.values(env), ...Object.values(headers)]
-  if (texts.some((text) => /\$\w/.test(text?.replace(VARIABLE, '') ?? ''))) {
+  if (serverTexts(definition).some((text) => /\$\w/.test(text.replace(VARIABLE, '')))) {
     const reason = 'Gemini CLI takes a $ before a word for a variable, and has no way to escape it.'
     lacks.push(degraded(reason, 'Pass that value in a variable, as in "${NAME}".'))
   }
@@ -20,11 +20,14 @@ export function server(definition: Server): Placement {
     const reason = 'Gemini CLI cannot ask for writing tools alone, so it asks for all of them.'
     lacks.push(degraded(reason, 'Use `approval: prompt` or `approve`.'))
   }
+  const { allowed, excluded } = recordOf(project.data(SETTINGS)?.mcp)
+  if (itemsOf(excluded).includes(name) || (itemsOf(allowed).length > 0 && !itemsOf(allowed).includes(name)))
+    lacks.push(missing(`mcp.allowed or mcp.excluded in ${SETTINGS} keeps it out.`, 'Change that list, and install again.'))
   const value = { ...serverValue(definition), trust: approval === 'approve' || undefined }
   return { entries: [{ kind: 'value', path: SETTINGS, at: ['mcpServers', name], value }], lack: worst(lacks) }
 }
 
-/** Whether any comma is followed by a closing bracket, strings and comments aside. Returns its line. */
+/** The line of the first comma before a closing bracket, strings and comments aside. */
 function trailingComma(text: string): number | undefined {
   const bare = text.replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g, (found) =>
     found.startsWith('"') ? '""' : found.replace(/./g, ''),
@@ -40,11 +43,11 @@ const SWITCHES: [Obstacle['part'], string, string][] = [
 ]
 
 export function obstacles({ project }: Layout): Obstacle[] {
-  const comma = trailingComma(project.text(SETTINGS) ?? '')
-  if (comma) {
-    const lack = missing(`Gemini CLI does not start: ${SETTINGS} has a trailing comma.`, `Fix line ${comma}.`)
-    const parts = ['hooks', 'rules', 'skills', 'mcp', 'subagents', 'commands'] as const
-    return parts.map((part) => ({ part, file: SETTINGS, line: comma, ...lack }))
+  const bom = project.hasBom(SETTINGS)
+  const line = bom ? 1 : trailingComma(project.text(SETTINGS) ?? '')
+  if (line) {
+    const reason = `Gemini CLI does not start: ${SETTINGS} has a ${bom ? 'byte-order mark' : 'trailing comma'}.`
+    return PARTS.map((part) => ({ part, file: SETTINGS, line, ...missing(reason, `Remove it from line ${line}.`) }))
   }
   const settings = project.data(SETTINGS) ?? {}
   const at = (...keys: string[]): Pick<Obstacle, 'file' | 'line'> => ({

@@ -213,8 +213,9 @@ describe('files', () => {
   test.each(['Run !{touch x}.', 'See HEAD@{1}.', 'Keep {{args}}.', 'Hi!$ARGUMENTS'])('%s stays text', (text) => {
     const command = `---\ndescription: Odd.\n---\n${text}\n`
     const made = installed({ '.kit/kit.yaml': { agents: ['gemini'] }, '.kit/commands/odd.md': command })
-    expect(parse(made.read('.gemini/commands/odd.toml')).prompt).toMatch(/^[^{]*@\{\.gemini\/commands\/odd\.md\}$/)
-    expect(made.read('.gemini/commands/odd.md')).toBe(`${text}\n`)
+    expect(parse(made.read('.gemini/commands/odd.toml')).prompt).toMatch(/^[^{]*@\{\.kit\/gemini\/odd\.md\}$/)
+    expect(made.read('.kit/gemini/odd.md')).toBe(`${text}\n`)
+    expect(made.kit('check').status).toBe(0)
   })
 
   test('reports what it cannot take', () => {

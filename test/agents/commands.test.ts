@@ -31,6 +31,9 @@ function acknowledge({ dir, home, read }, name) {
   writeFiles(home, { '.gemini/acknowledgments/agents.json': { [dir]: { [name]: hash } } })
 }
 
+const BOM = '\uFEFF'
+const startingWith = (text) => (json) => (text === BOM ? text + json : json.replace('{', `{${text}`))
+
 /** Audit says that the handler is missing exactly when the agent does not run it. */
 async function expectAgreement(made) {
   const { events } = await made.run()
@@ -121,7 +124,7 @@ describeAgents((agent) => {
   test('a command takes its arguments, and its text is never run or expanded', async () => {
     const text = 'Compare HEAD@{1} with !{echo ran} and {{args}} for $ARGUMENTS.'
     const odd = { '.kit/commands/odd.md': `---\ndescription: Odd.\n---\n${text}\n` }
-    const { run } = setUp(agent, { ...PARTS, ...odd, '.kit/kit.yaml': { agents: ['gemini'] } })
+    const { run } = setUp(agent, { ...PARTS, ...odd, '.gitignore': '.gemini/\n', '.kit/kit.yaml': { agents: ['gemini'] } })
     expect((await run({ prompt: '/ship v2' })).first).toContain('Ship v2 today.')
     const { first } = await run({ prompt: '/odd v2' })
     expect(first).toContain(text)
@@ -147,11 +150,21 @@ describeAgents((agent) => {
     '"hooksConfig": { "disabled": ["kit"] },',
     '"ui": { "theme": "Default", },',
     '// a comment, }\n',
+    BOM,
   ])('audit and the agent agree on %j', async (text) => {
     const made = setUp(agent, witnessKit(['gemini'], { hooks: { witness: { on: 'UserPromptSubmit' } } }))
-    made.edit(SETTINGS, (settings) => settings.replace('{', `{${text}`))
+    made.edit(SETTINGS, startingWith(text))
     await expectAgreement(made)
   })
+
+  test.each([{ allowed: ['other'] }, { excluded: ['docs'] }, { allowed: [] }])(
+    'audit and the agent agree on a server under %j',
+    async (mcp) => {
+      const manifest = { agents: ['gemini'], mcp: { docs: echoServer } }
+      const made = setUp(agent, { '.kit/kit.yaml': manifest, [SETTINGS]: { mcp } })
+      expect((await made.run()).first.includes('mcp_docs_echo')).toBe(made.status('mcp/docs') === 'full')
+    },
+  )
 
   test('audit and the agent agree on switched-off skills and subagents', async () => {
     const made = setUp(agent, {
@@ -239,6 +252,7 @@ describeAgents((agent) => {
 
   test.each([
     ['.github/hooks/kit.json', '// a comment\n'],
+    ['.github/hooks/kit.json', BOM],
     ['.github/hooks/kit.json', '"disableAllHooks": true,'],
     ['.github/copilot/settings.json', '"disableAllHooks": true,'],
     ['.claude/settings.json', '"disableAllHooks": true,'],
@@ -249,7 +263,7 @@ describeAgents((agent) => {
       '.github/copilot/settings.json': other,
       '.claude/settings.json': other,
     })
-    made.edit(file, (settings) => settings.replace('{', `{${text}`))
+    made.edit(file, startingWith(text))
     await expectAgreement(made)
   })
 }, only('copilot'))
