@@ -26,7 +26,8 @@ function bridge({ project }: Layout): Entry[] {
  * A prompt that holds one goes into a file of its own, whose text is then left alone.
  */
 function command({ name, description, prompt }: Command): Placement {
-  const toml = (text: string): Entry => fileEntry(`.gemini/commands/${name}.toml`, stringify({ description, prompt: text }))
+  const toml = (text: string): Entry =>
+    fileEntry(`.gemini/commands/${name}.toml`, stringify({ description, prompt: text }))
   if (!/[!@](?:\{|\$ARGUMENTS)|\{\{args\}\}/.test(prompt))
     return { entries: [toml(prompt.replaceAll('$ARGUMENTS', '{{args}}'))] }
   const note = prompt.includes('$ARGUMENTS') ? `$ARGUMENTS below stands for what follows /${name} at the end.\n\n` : ''
@@ -81,7 +82,11 @@ export const gemini: Adapter = {
     entries: [
       markdownEntry(
         `.gemini/agents/${name}.md`,
-        { name: name.toLowerCase(), description, tools: readonly ? ['read_file', 'grep_search', 'glob', 'list_directory'] : undefined },
+        {
+          name: name.toLowerCase(),
+          description,
+          tools: readonly ? ['read_file', 'grep_search', 'glob', 'list_directory'] : undefined,
+        },
         prompt,
       ),
     ],

@@ -10,7 +10,7 @@ export const SETTINGS = '.gemini/settings.json'
 export const HOOK_NAME = 'kit'
 
 export function server(definition: Server, { project }: Layout): Placement {
-  const { name, approval,  } = definition
+  const { name, approval } = definition
   const lacks: Lack[] = []
   if (serverTexts(definition).some((text) => /\$\w/.test(text.replace(VARIABLE, '')))) {
     const reason = 'Gemini CLI takes a $ before a word for a variable, and has no way to escape it.'
@@ -22,7 +22,9 @@ export function server(definition: Server, { project }: Layout): Placement {
   }
   const { allowed, excluded } = recordOf(project.data(SETTINGS)?.mcp)
   if (itemsOf(excluded).includes(name) || (itemsOf(allowed).length > 0 && !itemsOf(allowed).includes(name)))
-    lacks.push(missing(`mcp.allowed or mcp.excluded in ${SETTINGS} keeps it out.`, 'Change that list, and install again.'))
+    lacks.push(
+      missing(`mcp.allowed or mcp.excluded in ${SETTINGS} keeps it out.`, 'Change that list, and install again.'),
+    )
   const value = { ...serverValue(definition), trust: approval === 'approve' || undefined }
   return { entries: [{ kind: 'value', path: SETTINGS, at: ['mcpServers', name], value }], lack: worst(lacks) }
 }

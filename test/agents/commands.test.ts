@@ -124,7 +124,12 @@ describeAgents((agent) => {
   test('a command takes its arguments, and its text is never run or expanded', async () => {
     const text = 'Compare HEAD@{1} with !{echo ran} and {{args}} for $ARGUMENTS.'
     const odd = { '.kit/commands/odd.md': `---\ndescription: Odd.\n---\n${text}\n` }
-    const { run } = setUp(agent, { ...PARTS, ...odd, '.gitignore': '.gemini/\n', '.kit/kit.yaml': { agents: ['gemini'] } })
+    const { run } = setUp(agent, {
+      ...PARTS,
+      ...odd,
+      '.gitignore': '.gemini/\n',
+      '.kit/kit.yaml': { agents: ['gemini'] },
+    })
     expect((await run({ prompt: '/ship v2' })).first).toContain('Ship v2 today.')
     const { first } = await run({ prompt: '/odd v2' })
     expect(first).toContain(text)
