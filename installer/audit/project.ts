@@ -178,17 +178,14 @@ function auditBare(disk: Disk, project: ProjectFiles, state: Audit['state'], pro
   const served = unique([...found, ...hooks.flatMap(({ agents, lacking }) => [...agents, ...lacking])])
   const targets = targetsOf(served)
   const obstacles = targets.flatMap(({ adapter }) => adapter.obstacles({ project, served }))
-  const handlers = project.data(`${RUNTIME}/manifest.json`)?.handlers
   return {
     ...blank(disk.root, state, [...problems, ...asProblems(obstacles.filter(({ part }) => part === 'hooks'))]),
     agents: describeAgents(targets, project, false),
     otherHooks: hooks,
-    unvouched: Array.isArray(handlers) && handlers.some((handler) => recordOf(handler).required),
   }
 }
 
-function auditFolder(disk: Disk): Audit {
-  const project = projectFiles(disk)
+function auditFiles(disk: Disk, project: ProjectFiles): Audit {
   try {
     const lock = readLock(disk)
     if (lock) return auditInstall(disk, project, lock)
@@ -204,11 +201,18 @@ function auditFolder(disk: Disk): Audit {
 
 /** Never throws: whatever is wrong with the folder is in the result. */
 export function auditProject(dir: string): Audit {
+  let unvouched = false
   try {
     const stats = statSync(dir, { throwIfNoEntry: false })
-    if (stats?.isDirectory()) return auditFolder(new Disk(dir))
-    return blank(dir, 'broken', [{ message: stats ? 'this is not a folder.' : 'there is no such folder.' }])
+    if (!stats?.isDirectory())
+      return blank(dir, 'broken', [{ message: stats ? 'this is not a folder.' : 'there is no such folder.' }])
+    const disk = new Disk(dir)
+    const project = projectFiles(disk)
+    const handlers = project.data(`${RUNTIME}/manifest.json`)?.handlers
+    unvouched = Array.isArray(handlers) && handlers.some((handler) => recordOf(handler).required)
+    const audit = auditFiles(disk, project)
+    return audit.version === undefined ? { ...audit, unvouched } : audit
   } catch (error) {
-    return blank(dir, 'broken', problemsOf(error))
+    return { ...blank(dir, 'broken', problemsOf(error)), unvouched }
   }
 }

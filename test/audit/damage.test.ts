@@ -274,3 +274,10 @@ test('an agent that reads both skill folders is served by either', () => {
   made.remove('.agents/skills/review')
   expect(audit(made).gaps).toEqual({ ...whole, 'skills/review@codex': 'missing' })
 })
+
+test('settings that break the audit itself do not let a required handler pass', () => {
+  const made = small({ required: ['hooks/guard'] })
+  editJson(made, SETTINGS, ({ hooks }) => hooks.Stop.push({ hooks: [{ command: { toString: 1 } }] }))
+  editJson(made, SETTINGS, ({ hooks }) => delete hooks.PreToolUse)
+  expect(audit(made).status).toBe(1)
+})
