@@ -105,7 +105,11 @@ export function worst(lacks: Lack[]): Lack | undefined {
 }
 
 export function leftOut(agent: string): Lack {
-  return { status: 'missing', reason: 'Its `agents` list leaves this agent out.', remedy: `Add ${agent} to that list.` }
+  return {
+    status: 'missing',
+    reason: 'Its `agents` list leaves this agent out.',
+    remedy: `Unless it reads an original of its own, add ${agent} to that list.`,
+  }
 }
 
 /** What the agent cannot give this handler, however well it is installed. */

@@ -13,6 +13,7 @@ import { codec, tools } from './runtime.ts'
 import { CONFIG, server } from './servers.ts'
 
 const limit = 600_000
+const START_TOKENS = 10_000
 const personOnly = { 'agents/openai.yaml': kitFile('policy:\n  allow_implicit_invocation: false\n') }
 
 export const codex: Adapter = {
@@ -46,12 +47,20 @@ export const codex: Adapter = {
   tools,
   hookFiles: [HOOKS, CONFIG, '~/.codex/hooks.json', '~/.codex/config.toml'],
   encode: codec.encode,
-  contextLimit: 10_000,
+  // Four bytes a token, less room for the handlers' own context.
+  contextLimit: 32_768,
 
   // Trust is a hash of the matcher, command and timeout, so none of them may depend on the kit.
   fixedTimeout: true,
   register({ event, timeout }, { version }) {
-    const hook = { type: 'command', command: hookCommand(codex, event), timeout: seconds(timeout) }
+    // Rules that are not for every agent arrive at a start, and would otherwise lose their middle past 2,500 tokens.
+    const additionalContextLimit = event === 'SessionStart' || event === 'SubagentStart' ? START_TOKENS : undefined
+    const hook = {
+      type: 'command',
+      command: hookCommand(codex, event),
+      timeout: seconds(timeout),
+      additionalContextLimit,
+    }
     const value = { matcher: TOOL_EVENTS.includes(event) ? '.*' : undefined, hooks: [hook] }
     const flag: Entry = { kind: 'value', path: CONFIG, at: ['features', 'codex_hooks'], value: true }
     return [{ kind: 'item', path: HOOKS, at: ['hooks', event], value }, ...(isOlder(version, '0.124.0') ? [flag] : [])]

@@ -63,15 +63,21 @@ function decision({ deny, ask, context }: Verdict, event: EventName): object | u
 
 export const codec: Codec = {
   decode(payload, event) {
-    const decoded = decodeCall(inSnakeCase(payload), event, (name, cwd) => {
+    const common = inSnakeCase(payload)
+    const decoded = decodeCall(common, event, (name, cwd) => {
       const tool = toolBefore(name, payload.toolArgs ?? payload.toolInput ?? payload.tool_input, cwd)
       return event === 'PostToolUse' ? toolAfter(tool, payload) : tool
     })
     // Only an interactive run has that variable. It is undocumented, so its absence proves nothing.
-    const call = { ...decoded, raw: payload, attended: process.env.COPILOT_LOADER_PID ? true : undefined }
+    const call = {
+      ...decoded,
+      raw: payload,
+      ownSession: textOf(common.agent_id),
+      attended: process.env.COPILOT_LOADER_PID ? true : undefined,
+    }
     if (call.type !== 'UserPromptSubmit' && call.type !== 'Stop') return call
-    // A subagent fires both of these too.
-    if (call.subagent) return undefined
+    // A subagent fires both of these too. Its prompt reaches no handler, but tells the dispatcher whose subagent it is.
+    if (call.subagent) return call.type === 'Stop' ? undefined : call
     if (call.type === 'Stop') return { ...call, lastMessage: lastMessage(payload) }
     const prompt = typed(call.prompt)
     return prompt === undefined ? undefined : { ...call, prompt }

@@ -11,7 +11,12 @@ function runProgram(command: string, input: object, event: Event, kitFolder: str
   const windows = process.platform === 'win32'
   const child = spawn(windows ? 'bash' : '/bin/sh', ['-c', command], {
     cwd: event.project,
-    env: { ...process.env, ...programEnvironment(event.project, kitFolder), KIT_DIR: kitFolder },
+    env: {
+      ...process.env,
+      ...programEnvironment(event.project, kitFolder),
+      KIT_DIR: kitFolder,
+      PYTHONDONTWRITEBYTECODE: '1',
+    },
     detached: !windows,
   })
   return new Promise((resolve, reject) => {

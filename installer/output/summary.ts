@@ -1,6 +1,7 @@
 // What an install prints: one screen, however many agents it serves.
 import type { Adapter } from '../../adapters/adapter.ts'
 import { targetsOf } from '../../adapters/index.ts'
+import { leftOut } from '../../adapters/support.ts'
 import { describeProblem, type Problem } from '../../kit/errors.ts'
 import { type Hook, PARTS, type Part } from '../../kit/model.ts'
 import { type Budgets, isOverBudget, overruns } from '../audit/budgets.ts'
@@ -67,6 +68,9 @@ export function renewedApprovals({ id, name, trust }: Adapter, differences: Diff
   ]
 }
 
+/** An agent that an item leaves out on purpose is for `audit` to list. */
+const isUnmeant = ({ status, reason, agent }: Cell): boolean => status !== 'full' && reason !== leftOut(agent).reason
+
 function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, width: number): string[] {
   const statusLines = resolved.hooks.filter((hook) => handlerTotals([hook]).handlers === 0).map(({ name }) => name)
   const got = PARTS.flatMap((part) => {
@@ -82,7 +86,7 @@ function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, widt
     `  ${padded(styled('bold', adapter.name), width)}  `,
     `${got.join(', ') || 'nothing'}${adapter.tested ? '' : ', unverified'}`,
   )
-  const gaps = cells.filter(({ status }) => status !== 'full')
+  const gaps = cells.filter(isUnmeant)
   if (resolved.agents.length > ROOM_FOR_REASONS) return [head]
   const byReason = new Map<string, Cell[]>()
   for (const gap of gaps) byReason.set(gap.status + gap.reason, [...(byReason.get(gap.status + gap.reason) ?? []), gap])
@@ -105,7 +109,7 @@ function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, widt
 }
 
 function notices({ cells, resolved, differences, obstacles, budgets, warnings, copies }: Outcome): string[] {
-  const gaps = cells.filter(({ status }) => status !== 'full')
+  const gaps = cells.filter(isUnmeant)
   const names = [...new Set(gaps.map(({ name }) => name))]
   const clashes = differences
     .filter(({ state }) => state === 'clash')

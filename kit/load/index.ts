@@ -7,9 +7,10 @@ import { suggest } from '../nearest.ts'
 import { listOf } from '../text.ts'
 import { Findings } from './findings.ts'
 import { KitFolder } from './folder.ts'
+import { readFrontmatter } from './frontmatter.ts'
 import { type Layer, readLayer } from './layer.ts'
 import { mergeLayers, type Stacked } from './merge.ts'
-import { skillName } from './skill.ts'
+import { installedName, skillName } from './skill.ts'
 
 export interface LoadOptions {
   agentIds: readonly string[]
@@ -28,9 +29,19 @@ export interface Loaded {
   folders: Map<Source, KitFolder>
 }
 
+/** The installed name of the skill whose folder or frontmatter has this one. */
+function aliasOf({ folder }: Layer, name: string): string | undefined {
+  for (const path of [...folder.inputs.keys()].filter((input) => /^skills\/.*\/skill\.md$/i.test(input))) {
+    const declared = readFrontmatter(folder.show(path), folder.text(path)).data.name
+    if ([declared, path.split('/').at(-2)].some((one) => one && skillName(`${one}`) === name))
+      return installedName(folder, path, declared)
+  }
+  return undefined
+}
+
 export function onlySkills(layer: Layer, picked: string[]): Layer {
   const names = layer.skills.map(({ name }) => name)
-  const wanted = picked.map(skillName)
+  const wanted = picked.map(skillName).map((name) => (names.includes(name) ? name : (aliasOf(layer, name) ?? name)))
   const unknown = wanted.filter((name) => !names.includes(name))
   if (unknown.length > 0) {
     const { label } = layer.folder.source

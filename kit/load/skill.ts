@@ -1,6 +1,7 @@
-import { posix } from 'node:path'
+import { basename, posix } from 'node:path'
+import { Refusal } from '../errors.ts'
 import type { Skill } from '../model.ts'
-import { decodeText, kitFile } from '../text.ts'
+import { decodeText, hashOf, kitFile } from '../text.ts'
 import type { Findings } from './findings.ts'
 import type { KitFolder } from './folder.ts'
 import { readFrontmatter, withFrontmatter } from './frontmatter.ts'
@@ -14,6 +15,15 @@ export function skillName(text: string): string {
   return slug.slice(0, 64).replace(/^-|-$/g, '') || 'skill'
 }
 
+/** The name of its folder, but for a fetched source that is one skill. In ASCII, as some agents drop any other. */
+export function installedName({ source }: KitFolder, path: string, declared: unknown): string {
+  const isCheckout = source.origin === 'remote' && source.dir === source.boundary
+  const given = path.split('/').at(-2) ?? `${(isCheckout && declared) || basename(source.dir)}`
+  const plain = [given, `${declared ?? ''}`].map((name) => name.normalize('NFKD').replace(/\p{M}/gu, ''))
+  const ascii = plain.find((name) => name && !/[^\P{L}a-zA-Z]/u.test(name))
+  return skillName(ascii ?? `${plain[0]?.replace(/\W+/g, '-').slice(0, 50)}-skill-${hashOf(given).slice(0, 6)}`)
+}
+
 /**
  * The skill whose instructions are at `path`. Frontmatter that would make some agent drop the skill, or name it
  * differently from the others, is repaired in the installed copy.
@@ -25,7 +35,12 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
   const { [saved]: main = folder.file(path), ...others } = folder.files(dir)
   const text = decodeText(file, main.bytes)
   const { data, body, flaw } = readFrontmatter(file, text)
-  const name = skillName(posix.basename(dir) || `${data.name ?? posix.basename(folder.source.dir)}`)
+  const name = installedName(folder, path, data.name)
+  const unportable = Object.keys(others).find((other) => /[\\:]/.test(other))
+  if (unportable) {
+    const message = 'a file name with a colon or a backslash cannot be checked out on Windows.'
+    throw new Refusal({ file: folder.show(posix.join(dir, unportable)), message, next: 'Rename it.' })
+  }
   const written = typeof data.description === 'string' ? data.description.trim() : ''
   const whole = written || firstLine(body) || name
   const description =
@@ -39,7 +54,8 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
   }
   if (flaw) repair('', 'its frontmatter is not valid YAML; the installed copy has it quoted.', flaw.line)
   if (data.name === undefined) repaired = true
-  else if (data.name !== name) repair('name', `its name differs from its folder; the installed copy is named ${name}.`)
+  else if (data.name !== name)
+    repair('name', `its name differs from its folder or is not plain ASCII; the installed copy is named ${name}.`)
   if (!written) repair('description', 'it has no description; the installed copy uses its first line.')
   if (description !== whole) {
     repair('description', 'its description is over 1,024 characters; the installed copy has all of it in the body.')

@@ -31,6 +31,7 @@ export interface Failure {
   message: string
 }
 export const FAILURES = 'kit-failures'
+const ROOT = 'kit-root'
 
 /** Left of the agent's time limit for sending the answer. */
 const margin = (limit: number): number => Math.min(400, limit / 4)
@@ -75,16 +76,25 @@ function briefing(
   return starts ? [{ context: rules }] : []
 }
 
+/** A subagent's subagent may know only its parent, so each one leaves word of its root. */
+function rootSession({ session, ownSession }: Call, storeOf: (session: string) => Store): string {
+  if (!ownSession) return session
+  const root = storeOf(session).get<string>(ROOT) ?? session
+  if (storeOf(ownSession).get(ROOT) !== root) tolerating([], () => storeOf(ownSession).set(ROOT, root))
+  return root
+}
+
 /** `started` is when the agent's clock began to run. Never throws for a handler's fault. */
 export async function dispatch(call: Call, runtime: Runtime, started: number): Promise<Verdict> {
   const { project, agent, plan } = runtime
   const agentPlan = plan.agents[agent] ?? { events: {}, warn: [], advise: [] }
   const powers = agentPlan.events[call.type] ?? {}
   const state = projectState(project)
-  const store = {
-    session: folderStore(`${state}/sessions/${safeName(call.session)}`),
-    project: folderStore(`${state}/store`),
-  }
+  const storeOf = (session: string): Store => folderStore(`${state}/sessions/${safeName(session)}`)
+  call.session = rootSession(call, storeOf)
+  // A subagent's task is no person's prompt.
+  if (call.type === 'UserPromptSubmit' && call.subagent) return {}
+  const store = { session: storeOf(call.session), project: folderStore(`${state}/store`) }
   const conversation = new Conversation(store.session)
   const verdicts: Verdict[] = []
   if (tolerating(verdicts, () => conversation.notePresence(call)) === false) return {}
@@ -110,7 +120,7 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   const tools: (Tool | undefined)[] = 'tool' in call ? [call.tool] : [undefined]
   const patch = 'tool' in call && listening.length > 0 && patchInShell(call.tool, call.cwd, runtime.readShell)
   if (patch) tools.push(patch)
-  const { continued, scheduled, mayLackPrompts, mayRepeat, ...happening } = call
+  const { continued, scheduled, mayLackPrompts, mayRepeat, ownSession, ...happening } = call
   const handlers = active.map(({ name }) => name)
   const hookFiles = [stateRoot(), ...plan.hookFiles.map((file) => absolutePath(project, file))]
   const end = powers.limit ? started + powers.limit - margin(powers.limit) : Number.POSITIVE_INFINITY

@@ -7,6 +7,8 @@ export type Call = Happening & {
   cwd: string
   raw: unknown
   subagent?: string
+  /** A subagent's own id, where its subagents give that as their `session`. */
+  ownSession?: string
   /** What the agent itself says about a person being there. */
   attended?: boolean
   /** On a stop: the agent says that a hook has already continued this turn. */
