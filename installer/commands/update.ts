@@ -1,4 +1,5 @@
 import { describeProblem, Refusal } from '../../kit/errors.ts'
+import type { Source } from '../../kit/model.ts'
 import { suggest } from '../../kit/nearest.ts'
 import { exclusively } from '../apply/index.ts'
 import { overruns } from '../audit/budgets.ts'
@@ -23,7 +24,9 @@ interface Options extends Permissions {
 /** With no source named, no pin is kept. */
 function whatMoves(project: string, last: Lock, named: string[]): Pick<Request, 'pins' | 'movesKit'> {
   if (named.length === 0) return { pins: {}, movesKit: true }
-  const { identify } = openSources(project, { pins: {} })
+  const sources = openSources(project, { pins: {} })
+  // The folders of one repository move together, or a kit that two of them extend would load twice.
+  const identify = (spec: string, parent: Source): string => sources.identify(spec, parent).split('//')[0] ?? ''
   const root = projectSource(project)
   // The lock has paths from the project, not from its `.kit/`.
   const identityOf = (label: string): string => identify(label, { ...root, dir: project })

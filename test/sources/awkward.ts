@@ -9,6 +9,11 @@ export const awkward = {
   'skills/long/SKILL.md': skill('long', `Use for camels. ${'More words. '.repeat(100)}`),
   'skills/bare/SKILL.md': '# Use for dingoes\n\nSteps.\n',
   'skills/.curated/Upper_Case/skill.md': `\uFEFF${skill('Upper_Case', 'Use for emus.').replaceAll('\n', '\r\n')}`,
+  'skills/代码审查/SKILL.md': skill('代码审查', 'Use for ferrets.'),
+  'skills/keys/SKILL.md': skill(
+    'keys',
+    '>\n  Use for <geckos>,\n  folded.\nversion: 1.0\nlicense: 2\nargument-hint: [a] [b]\nallowed-tools: [Read]\ncompatibility: [a]\nmetadata:\n  tags: [a, b]',
+  ),
   'skills/long/logo.png': PNG,
   'skills/long/scripts/run.sh': '#!/bin/sh\necho ran\n',
 }

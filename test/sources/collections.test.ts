@@ -37,8 +37,8 @@ test('a source may be one skill, but not nothing', () => {
 test('awkward skills are repaired with a warning, and their files arrive whole', () => {
   const user = project()
   const { warnings } = user.install(published(awkward).spec, '--json').json
-  expect(skillsOf(user)).toEqual(['bare', 'colon', 'long', 'renamed', 'upper-case'])
-  expect(warnings).toHaveLength(5)
+  expect(skillsOf(user)).toEqual(['bare', 'colon', 'keys', 'long', 'renamed', 'upper-case', '代码审查'])
+  expect(warnings).toHaveLength(6)
   expect(warnings).toContainEqual(expect.objectContaining({ file: expect.stringMatching(/colon\/SKILL.md$/), line: 3 }))
   expect(readFileSync(user.path('.claude/skills/long/logo.png'))).toEqual(PNG)
   expect(statSync(user.path('.claude/skills/long/scripts/run.sh')).mode & 0o100).toBeTruthy()

@@ -120,7 +120,8 @@ test("neither a home's git settings nor a CRLF checkout changes a byte, and no h
   const crlf = plain.clone('--config', 'core.autocrlf=true')
   expect(crlf.read('.kit/lock.json')).toContain('\r\n')
   expect(crlf.kit('check', '--rebuild').status).toBe(0)
-  expect(crlf.install('--frozen').stdout).toContain('nothing was written')
+  crlf.install('--frozen')
+  expect(crlf.git('status', '--porcelain')).toBe('')
 })
 
 test('a damaged cache entry is fetched again', () => {
