@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import { Refusal } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
-import { skillName } from '../../kit/load/skill.ts'
+import { installedName, skillName } from '../../kit/load/skill.ts'
 
 export interface Found {
   /** Of its `SKILL.md`. */
@@ -40,8 +40,7 @@ function describe(folder: KitFolder, path: string): Found {
     // It is refused when it is read as a skill, which a pick of others spares the user.
     if (!(error instanceof Refusal)) throw error
   }
-  const place = path.split('/').at(-2)
-  const name = skillName(place ?? `${data.name ?? posix.basename(folder.source.dir)}`)
+  const name = installedName(folder, path, data.name)
   return {
     path,
     name,

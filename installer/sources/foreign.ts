@@ -7,6 +7,7 @@ import type { Findings } from '../../kit/load/findings.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import { type Layer, readSkills } from '../../kit/load/layer.ts'
 import { skillName } from '../../kit/load/skill.ts'
+import type { Skill } from '../../kit/model.ts'
 import { suggest } from '../../kit/nearest.ts'
 import { Disk } from '../disk.ts'
 import { readLock } from '../lock.ts'
@@ -23,7 +24,8 @@ export function skillsOffered(project: string, folder: KitFolder): Found[] {
 
 function pick(offered: Found[], picked: string[], label: string): Found[] {
   const named = (name: string): Found | undefined =>
-    offered.find((one) => one.name === name) ?? offered.find((one) => one.declared === name)
+    offered.find((one) => one.name === name) ??
+    offered.find((one) => [one.declared, skillName(one.path.split('/').at(-2) ?? one.name)].includes(name))
   const wanted = picked.map(skillName)
   const names = offered.map(({ name }) => name)
   const unknown = wanted.filter((name) => !named(name))
@@ -32,6 +34,12 @@ function pick(offered: Found[], picked: string[], label: string): Found[] {
       unknown.map((name) => ({ message: `${label} has no skill "${name}".`, next: suggest(name, names) })),
     )
   return offered.filter((one) => wanted.some((name) => named(name) === one))
+}
+
+/** An agent may load a skill's folder that has such a manifest as a plugin, and run its hooks a second time or unasked. */
+function withoutPluginManifest(skill: Skill): Skill {
+  const kept = Object.entries(skill.files).filter(([path]) => !/^\.\w+-plugin\//.test(path))
+  return { ...skill, files: Object.fromEntries(kept) }
 }
 
 export function readForeign(project: string, folder: KitFolder, findings: Findings, picked?: string[]): Layer {
@@ -69,6 +77,6 @@ export function readForeign(project: string, folder: KitFolder, findings: Findin
       chosen.map(({ path }) => path),
       name,
       findings,
-    ),
+    ).map(withoutPluginManifest),
   }
 }

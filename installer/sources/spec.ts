@@ -39,7 +39,7 @@ function splitAt(text: string, mark: string): [string, string] {
 function readUrl(spec: string, url: string): Pick<Remote, 'address' | 'home' | 'credentials' | 'onDisk'> {
   const [, scheme, user, host = '', path = ''] =
     /^(https?|ssh|git|file):\/\/(?:([^/]*)@)?([^/]*)(\/.*)?$/.exec(url) ?? []
-  if (!scheme) throw invalid(spec, 'kit does not know this kind of URL')
+  if (!scheme || (scheme === 'file' && user)) throw invalid(spec, 'kit does not know this kind of URL')
   if (scheme === 'file') return { address: url, home: `file:${posix.normalize(path)}`, onDisk: true }
   const [, name, port = '', first = ''] = /^(\w[\w.-]*|\[[\da-f:]+\])(?:(:\d+)|:([\w~.-]+))?$/i.exec(host) ?? []
   if (!name || (first && scheme !== 'ssh') || /[\s\\?]|\/(\.|%2e){1,2}(\/|$)/i.test(path))

@@ -19,7 +19,8 @@ export interface Running {
   files: string[]
 }
 
-const SCRIPT = /\.(sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|r|go|[mc]?[jt]s|exe|jar|wasm)$|(^|\/)(scripts|bin)\//i
+const SCRIPT =
+  /\.(sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|lua|r|go|[mc]?[jt]s|exe|jar|wasm)$|(^|\/)(scripts|bin|hooks)\/|(plugin|mcp)\.json$/i
 /** Some agents run these lines of a skill or command as they load it, and the hooks in a skill's frontmatter. */
 const INLINE = /(?<=(?:^|\s)!`)[^`\n]+(?=`)|(?<=^```!\n)[^`]+/gm
 const FRONTMATTER_HOOKS = /^["']?hooks["']?\s*:.*(\n[ \t-].*)*/m

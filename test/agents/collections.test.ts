@@ -11,7 +11,8 @@ describeAgents(
       projectAt(project, home).install(published(awkward).spec, '--agents', agent.id)
       const { status, stderr, shown } = await run(agent)
       expect(status, stderr).toBe(0)
-      for (const word of ['aardvarks', 'badgers', 'camels', 'dingoes', 'emus', 'ferrets', 'geckos']) expect(shown[0]).toContain(word)
+      for (const word of ['aardvarks', 'badgers', 'camels', 'dingoes', 'emus', 'ferrets', 'geckos'])
+        expect(shown[0]).toContain(word)
     })
   },
   agents.filter(({ newest }) => newest),

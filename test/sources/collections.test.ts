@@ -37,11 +37,24 @@ test('a source may be one skill, but not nothing', () => {
 test('awkward skills are repaired with a warning, and their files arrive whole', () => {
   const user = project()
   const { warnings } = user.install(published(awkward).spec, '--json').json
-  expect(skillsOf(user)).toEqual(['bare', 'colon', 'keys', 'long', 'renamed', 'upper-case', '代码审查'])
-  expect(warnings).toHaveLength(6)
+  expect(skillsOf(user)).toEqual([
+    'bare',
+    'colon',
+    'keys',
+    'long',
+    'renamed',
+    expect.stringMatching(/^skill-\w{6}$/),
+    'upper-case',
+  ])
+  expect(warnings).toHaveLength(7)
   expect(warnings).toContainEqual(expect.objectContaining({ file: expect.stringMatching(/colon\/SKILL.md$/), line: 3 }))
   expect(readFileSync(user.path('.claude/skills/long/logo.png'))).toEqual(PNG)
   expect(statSync(user.path('.claude/skills/long/scripts/run.sh')).mode & 0o100).toBeTruthy()
+})
+
+test('a file name that the lock cannot hold is refused', () => {
+  const { spec } = published({ 'a/SKILL.md': skill('a'), 'a/notes: one.md': 'Notes.\n' })
+  expect(refused(project(), 'install', spec)).toContain('notes: one.md')
 })
 
 test('skills are picked by folder or frontmatter name, and picks add up', () => {
@@ -50,6 +63,11 @@ test('skills are picked by folder or frontmatter name, and picks add up', () => 
   user.install(spec, '--skills', 'bare')
   expect(skillsOf(user)).toEqual(['bare', 'colon', 'renamed'])
   expect(refused(user, 'install', spec, '--skills', 'lnog')).toMatch(/no skill "lnog"[\s\S]*long/)
+})
+
+test("a kit's skills are picked by frontmatter name too", () => {
+  const { spec } = published({ ...awkward, 'kit.yaml': '' })
+  expect(skillsOf(installed({}, spec, '--skills', 'some-other-name'))).toEqual(['renamed'])
 })
 
 const hasScript = spawnSync('script', ['--version']).status === 0
@@ -121,6 +139,11 @@ test('a plugin gives its parts to every agent, and says what it cannot carry', (
     expect([mcp('mcp__prod__drop'), mcp('mcp__docs__read')]).toEqual([expect.any(String), undefined])
   }
   expect(user.kit('check', '--rebuild').status).toBe(0)
+})
+
+test('a plugin that is also one skill does not become a plugin again in the skills folder', () => {
+  const user = installed({}, published({ ...plugin, 'SKILL.md': skill('whole') }).spec, '--skills', 'whole')
+  expect(readdirSync(user.path('.claude/skills/whole'))).not.toContain('.claude-plugin')
 })
 
 test('a marketplace stands for its one plugin, and a pick takes only skills', () => {

@@ -19,7 +19,7 @@ test('a kit that is reached twice loads once, and audit says where each item is 
   const { org, team } = layers()
   const user = installed({}, team.spec, `${org.url}/#main`)
   expect(user.read('AGENTS.md').match(/Acme rule one/g)).toHaveLength(1)
-  expect(user.json('.kit/lock.json').resolved.skills).toMatchObject([{ from: 'acme' }, { from: 'team' }])
+  expect(user.kit('audit').stdout).toMatch(/from acme\n +ship.*from team\n +plan/s)
 })
 
 test('nothing further down gets round `required`', () => {
