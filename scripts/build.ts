@@ -60,12 +60,23 @@ async function buildRuntime(): Promise<void> {
     ...Object.fromEntries(agents.map((id) => [`agents/${id}`, `adapters/${id}/runtime.ts`])),
   }
   await bundle(entries, 'dist/runtime')
+  // Mostly the shell parser's library. Its size is what every shell call waits for.
+  const compact = {
+    minifyWhitespace: true,
+    minifySyntax: true,
+    minifyIdentifiers: true,
+    charset: 'ascii',
+    lineLimit: 200,
+  } as const
   const onDemand = "export const readShell = (command, cwd) => require('./shell.cjs').readShell(command, cwd)"
   await bundle({ api: 'kit/index.ts' }, 'dist/runtime', {
     external: ['./shell.cjs'],
     plugins: [replacing(/shell\/index\.ts$/, /kit.index\.ts$/, onDemand)],
   })
-  fs.writeFileSync('dist/runtime/LICENSE', licences(await bundle({ shell: 'kit/shell/index.ts' }, 'dist/runtime')))
+  fs.writeFileSync(
+    'dist/runtime/LICENSE',
+    licences(await bundle({ shell: 'kit/shell/index.ts' }, 'dist/runtime', compact)),
+  )
 }
 
 async function buildDefaultKit(): Promise<void> {

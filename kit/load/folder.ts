@@ -92,6 +92,8 @@ export class KitFolder {
 
   file(path: string): KitFile {
     if (this.kind(path) !== 'file') throw this.refuse(path, 'there is no such file in this kit.', 'Check the path.')
+    if (/[:\\]/.test(path))
+      throw this.refuse(path, 'a file name with a colon or a backslash cannot be checked out on Windows.', 'Rename it.')
     const { bytes, mode } = readSized(`${this.source.dir}/${path}`, this.show(path), LIMITS.fileBytes)
     this.bytes += bytes.length
     if (this.bytes > LIMITS.kitBytes) {

@@ -36,11 +36,6 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
   const text = decodeText(file, main.bytes)
   const { data, body, flaw } = readFrontmatter(file, text)
   const name = installedName(folder, path, data.name)
-  const unportable = Object.keys(others).find((other) => /[\\:]/.test(other))
-  if (unportable) {
-    const message = 'a file name with a colon or a backslash cannot be checked out on Windows.'
-    throw new Refusal({ file: folder.show(posix.join(dir, unportable)), message, next: 'Rename it.' })
-  }
   const written = typeof data.description === 'string' ? data.description.trim() : ''
   const whole = written || firstLine(body) || name
   const description =

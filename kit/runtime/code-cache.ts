@@ -7,13 +7,16 @@ import { writeWhole } from './store.ts'
 export interface CodeCache {
   /** Runs the file as a module. `scope` holds `require`, and any globals to put in place of the real ones. */
   load(file: string, scope: Record<string, unknown>): unknown
-  /** Saves what was compiled afresh. Called after the work, so that the functions it ran are included. */
+  /** Saves what has been compiled. Called after the work, so that the functions it ran are included. */
   save(): void
 }
 
+/** A cache holds only the functions that had run when it was made. Saving again now and then takes in the others. */
+const REFRESH_ODDS = 1 / 32
+
 /** Without a folder it only loads. */
 export function codeCache(folder?: string): CodeCache {
-  const unsaved: (() => void)[] = []
+  const loaded: { saved: string; source: Buffer; script: Script; cached: number }[] = []
   return {
     load(file, scope) {
       const source = readFileSync(file)
@@ -23,16 +26,19 @@ export function codeCache(folder?: string): CodeCache {
       const cachedData = stored?.subarray(0, source.length).equals(source) ? stored.subarray(source.length) : undefined
       const parameters = `module, exports, __filename, __dirname, ${Object.keys(scope)}`
       const script = new Script(`(function (${parameters}) {${source}\n})`, { filename: file, cachedData })
-      if (folder && (!cachedData || script.cachedDataRejected)) {
-        unsaved.push(() => writeWhole(saved, Buffer.concat([source, script.createCachedData()])))
-      }
+      if (folder)
+        loaded.push({ saved, source, script, cached: cachedData && !script.cachedDataRejected ? cachedData.length : 0 })
       const module = { exports: {} }
       script.runInThisContext()(module, module.exports, file, dirname(file), ...Object.values(scope))
       return module.exports
     },
     save() {
+      if (loaded.every(({ cached }) => cached > 0) && Math.random() > REFRESH_ODDS) return
       try {
-        for (const write of unsaved.splice(0)) write()
+        for (const { saved, source, script, cached } of loaded) {
+          const code = script.createCachedData()
+          if (code.length > cached) writeWhole(saved, Buffer.concat([source, code]))
+        }
       } catch {
         // A folder that cannot be written costs only speed.
       }

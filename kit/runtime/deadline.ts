@@ -1,6 +1,6 @@
 import { Script } from 'node:vm'
 
-export class Timeout extends Error {
+class Timeout extends Error {
   constructor(milliseconds: number) {
     super(`it did not answer within ${milliseconds} ms`)
   }
@@ -54,14 +54,8 @@ function startWatchdog(end: number): () => void {
   }
 }
 
-/** `watch` also guards against spinning after an `await`. It costs a thread, and only a process of our own may use it. */
-export async function withDeadline<T>(work: () => T | Promise<T>, milliseconds: number, watch: boolean): Promise<T> {
-  if (milliseconds < 1) throw new Error("the handlers before it used up the agent's time limit")
-  const end = Date.now() + milliseconds
-  currentEnd = end
-  const result = interruptibly(work, milliseconds)
-  if (typeof (result as Promise<T> | undefined)?.then !== 'function') return result
-
+async function awaited(result: PromiseLike<unknown>, milliseconds: number, watch: boolean): Promise<unknown> {
+  const end = currentEnd
   const callOff = watch ? startWatchdog(end) : undefined
   let timer: NodeJS.Timeout | undefined
   const late = new Promise<never>((_, reject) => {
@@ -76,4 +70,42 @@ export async function withDeadline<T>(work: () => T | Promise<T>, milliseconds: 
     clearTimeout(timer)
     callOff?.()
   }
+}
+
+export interface Job {
+  timeout: number
+  /** Also guard against spinning after an `await`. That costs a thread, and only a process of our own may do it. */
+  watch: boolean
+  /** It is told how many milliseconds it really has. */
+  run(milliseconds: number): unknown
+}
+
+export type Result = { value: unknown } | { error: unknown }
+
+/** Runs the jobs in order, each within its own timeout and all before `end`. */
+export async function runInTurn(jobs: Job[], end: number): Promise<Result[]> {
+  const results: Result[] = []
+  for (let first = jobs[0]; first; first = jobs[results.length]) {
+    const [start, { timeout }] = [Date.now(), first]
+    const milliseconds = Math.floor(Math.min(timeout, end - start))
+    // Each interruptible run starts a thread. So jobs with one timeout share a run while 99% of it is left.
+    const runSome = (): PromiseLike<unknown> | undefined => {
+      for (let job = jobs[results.length]; job?.timeout === timeout; job = jobs[results.length]) {
+        const value = job.run(milliseconds) as PromiseLike<unknown> | undefined
+        if (typeof value?.then === 'function') return value
+        results.push({ value })
+        if (Date.now() - start > milliseconds / 100) break
+      }
+      return undefined
+    }
+    try {
+      if (milliseconds < 1) throw new Error("the handlers before it used up the agent's time limit")
+      currentEnd = start + milliseconds
+      const pending = interruptibly(runSome, milliseconds)
+      if (pending) results.push({ value: await awaited(pending, milliseconds, jobs[results.length]?.watch ?? false) })
+    } catch (error) {
+      results.push({ error })
+    }
+  }
+  return results
 }

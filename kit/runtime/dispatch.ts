@@ -1,36 +1,20 @@
-// Runs a kit's handlers on one decoded call.
-import type { Event, EventName, Handler, Store, Tool, Verdict } from '../event.ts'
+// Answers one decoded call: keeps the conversation's state, runs the handlers that are on, and combines their verdicts.
+import type { Store, Verdict } from '../event.ts'
 import { absolutePath } from '../paths.ts'
-import { redactSecrets } from '../secrets.ts'
-import type { ShellScript } from '../shell/types.ts'
 import { Conversation, MARK } from './conversation.ts'
-import { withDeadline } from './deadline.ts'
 import type { AgentPlan, Call, HandlerPlan, RuntimePlan } from './protocol.ts'
-import { lacking, patchInShell, wantsTool } from './select.ts'
+import { type Code, runHandlers } from './run-handlers.ts'
 import { projectState, safeName, stateRoot } from './state.ts'
 import { folderStore, pruneSessions } from './store.ts'
 import { standingSkips } from './switches.ts'
-import { checked, combined, settled } from './verdicts.ts'
+import { combined, settled } from './verdicts.ts'
 
-export interface Runtime {
+export interface Runtime extends Code {
   project: string
   agent: string
   plan: RuntimePlan
-  /** The process is ours alone, and not the agent's. */
-  ownProcess: boolean
-  handler(plan: HandlerPlan): Handler
-  readShell(command: string, cwd: string): ShellScript
 }
 
-/** Kept in the project's store for `kit doctor`. */
-export interface Failure {
-  time: number
-  agent: string
-  handler: string
-  event: EventName
-  message: string
-}
-export const FAILURES = 'kit-failures'
 const ROOT = 'kit-root'
 
 /** Left of the agent's time limit for sending the answer. */
@@ -50,14 +34,6 @@ function tolerating<T>(verdicts: Verdict[], step: () => T): T | undefined {
     verdicts.push({ warn: `${MARK}cannot keep state under ${stateRoot()}: ${(error as Error).message}` })
     return undefined
   }
-}
-
-function failed(error: unknown, handler: HandlerPlan, call: Call, agent: string, store: Store): Verdict {
-  const message = redactSecrets(`${(error as Error | undefined)?.message ?? error}`.slice(0, 500))
-  const failure: Failure = { time: Date.now(), agent, handler: handler.name, event: call.type, message }
-  tolerating([], () => store.update<Failure[]>(FAILURES, (earlier = []) => [...earlier.slice(-19), failure]))
-  const closes = handler.blocks && (call.type === 'PreToolUse' || call.type === 'PermissionRequest')
-  return closes ? { deny: `it failed, so the call cannot be checked: ${message}` } : { warn: `it failed: ${message}` }
 }
 
 function briefing(
@@ -117,44 +93,15 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
   verdicts.push(...briefing(agentPlan, call, active, attended))
 
   const listening = active.filter(({ on }) => on.includes(call.type))
-  const tools: (Tool | undefined)[] = 'tool' in call ? [call.tool] : [undefined]
-  const patch = 'tool' in call && listening.length > 0 && patchInShell(call.tool, call.cwd, runtime.readShell)
-  if (patch) tools.push(patch)
   const { continued, scheduled, mayLackPrompts, mayRepeat, ownSession, ...happening } = call
   const handlers = active.map(({ name }) => name)
   const hookFiles = [stateRoot(), ...plan.hookFiles.map((file) => absolutePath(project, file))]
   const end = powers.limit ? started + powers.limit - margin(powers.limit) : Number.POSITIVE_INFINITY
 
-  for (const handler of listening) {
-    const setting = { type: call.type, powers, attended, warnOnly: agentPlan.warn.includes(handler.name) }
-    for (const tool of tools) {
-      if (tool && !wantsTool(handler, tool, project)) continue
-      const timeout = Math.floor(Math.min(handler.timeout, end - Date.now()))
-      const options = handler.options ?? {}
-      const event = {
-        ...happening,
-        ...(tool && { tool }),
-        agent,
-        project,
-        attended,
-        options,
-        store,
-        handlers,
-        hookFiles,
-        timeout,
-      } as Event
-      let verdict: Verdict
-      try {
-        const lack = tool && lacking(tool)
-        if (lack) throw new Error(`the payload of ${tool.name} has no ${lack}`)
-        verdict = checked(
-          await withDeadline(() => runtime.handler(handler)(event), timeout, runtime.ownProcess && !handler.run),
-        )
-      } catch (error) {
-        verdict = failed(error, handler, call, agent, store.project)
-      }
-      verdicts.push(settled(verdict, handler, setting))
-    }
+  const event = { ...happening, agent, project, attended, store, handlers, hookFiles }
+  for (const [handler, verdict] of await runHandlers(listening, event, runtime, end)) {
+    const warnOnly = agentPlan.warn.includes(handler.name)
+    verdicts.push(settled(verdict, handler, { type: call.type, powers, attended, warnOnly }))
   }
 
   const stopping = call.type === 'Stop' || call.type === 'SubagentStop'
@@ -173,3 +120,5 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
     tolerating([], () => conversation.hold(context))
   return rest
 }
+
+export { FAILURES, type Failure } from './run-handlers.ts'
