@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
 import type { EventName } from '../../kit/event.ts'
 import { interrupt } from '../../kit/runtime/deadline.ts'
+import { readAll, writeOutput } from '../../kit/runtime/descriptors.ts'
 import { projectState, shortHash } from '../../kit/runtime/state.ts'
 import { isRecord, type Payload } from '../shared/payload.ts'
 import { type Installation, openInstallation, type Start } from './installation.ts'
-import { readInput, writeOutput } from './stdio.ts'
 
 function parse(input: string): Payload | undefined {
   try {
@@ -37,7 +37,7 @@ function isRepeat(project: string, input: string): boolean {
 export function answer(start: Start, event: EventName): void {
   const started = Date.now() - process.uptime() * 1000
   const installation = openInstallation(start, true)
-  const input = readInput()
+  const input = readAll(0).toString()
   const payload = parse(input)
   const guest = installation.plan.agents[start.agent]?.guests?.find(
     ({ env, field }) => process.env[env] || (field && payload?.[field]),

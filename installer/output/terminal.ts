@@ -1,6 +1,6 @@
 // All output goes through here, so that no text from a kit or a repository can steer the terminal.
 import { fstatSync } from 'node:fs'
-import { writeOutput } from '../../adapters/runtime/stdio.ts'
+import { writeOutput } from '../../kit/runtime/descriptors.ts'
 
 const STYLES = ['bold', 'dim', 'green', 'yellow', 'red'] as const
 export type Style = (typeof STYLES)[number]

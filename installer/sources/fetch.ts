@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { writeOutput } from '../../adapters/runtime/stdio.ts'
+import { writeOutput } from '../../kit/runtime/descriptors.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { LIMITS } from '../../kit/limits.ts'
 import type { Pin } from '../lock.ts'

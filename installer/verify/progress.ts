@@ -1,5 +1,5 @@
 // One line on a terminal's stderr that says what is being waited for.
-import { writeOutput } from '../../adapters/runtime/stdio.ts'
+import { writeOutput } from '../../kit/runtime/descriptors.ts'
 import { columns, isTerminal } from '../output/terminal.ts'
 import { onInterrupt } from './interrupt.ts'
 

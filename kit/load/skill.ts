@@ -1,5 +1,5 @@
 import { basename, posix } from 'node:path'
-import { Refusal } from '../errors.ts'
+
 import type { Skill } from '../model.ts'
 import { decodeText, hashOf, kitFile } from '../text.ts'
 import type { Findings } from './findings.ts'

@@ -1,7 +1,8 @@
 // Loads CommonJS through V8's code cache. Compiling is most of what a hook call or a short CLI run would cost.
-import { existsSync, readFileSync } from 'node:fs'
+import { closeSync, existsSync, openSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { Script } from 'node:vm'
+import { readAll } from './descriptors.ts'
 import { writeWhole } from './store.ts'
 
 export interface CodeCache {
@@ -9,6 +10,13 @@ export interface CodeCache {
   load(file: string, scope: Record<string, unknown>): unknown
   /** Saves what has been compiled. Called after the work, so that the functions it ran are included. */
   save(): void
+}
+
+function readFile(file: string, before = '', after = ''): Buffer {
+  const descriptor = openSync(file, 'r')
+  const bytes = readAll(descriptor, before, after)
+  closeSync(descriptor)
+  return bytes
 }
 
 /** A cache holds only the functions that had run when it was made. Saving again now and then takes in the others. */
@@ -19,13 +27,14 @@ export function codeCache(folder?: string): CodeCache {
   const loaded: { saved: string; source: Buffer; script: Script; cached: number }[] = []
   return {
     load(file, scope) {
-      const source = readFileSync(file)
+      // Joined as bytes: joining strings would copy them twice, and bring on a garbage collection.
+      const head = `(function (module, exports, __filename, __dirname, ${Object.keys(scope)}) {`
+      const source = readFile(file, head, '\n})')
       const saved = `${folder}/${basename(dirname(file))}-${basename(file)}-${process.version}`
       // V8 checks only the length of the source, so a cache file starts with the source it was made from.
-      const stored = folder && existsSync(saved) ? readFileSync(saved) : undefined
+      const stored = folder && existsSync(saved) ? readFile(saved) : undefined
       const cachedData = stored?.subarray(0, source.length).equals(source) ? stored.subarray(source.length) : undefined
-      const parameters = `module, exports, __filename, __dirname, ${Object.keys(scope)}`
-      const script = new Script(`(function (${parameters}) {${source}\n})`, { filename: file, cachedData })
+      const script = new Script(source.toString(), { filename: file, cachedData })
       if (folder)
         loaded.push({ saved, source, script, cached: cachedData && !script.cachedDataRejected ? cachedData.length : 0 })
       const module = { exports: {} }

@@ -83,8 +83,13 @@ const BUILT_INS: Record<string, () => unknown> = {
 
 /** The module scope for a handler. `own` supplies the modules that are not Node's. */
 export function quietScope(own: (id: string) => unknown): Record<string, unknown> {
+  const known = new Map<string, unknown>()
   return {
-    require: (id: string) => own(id) ?? BUILT_INS[id.replace(/^node:/, '')]?.() ?? require(id),
+    require(id: string): unknown {
+      if (!known.has(id))
+        known.set(id, own(id) ?? BUILT_INS[id.startsWith('node:') ? id.slice(5) : id]?.() ?? require(id))
+      return known.get(id)
+    },
     console: quietConsole,
     process: quietProcess,
   }

@@ -18,16 +18,20 @@ const KEEP_SESSIONS = 30 * DAY
 /** No update takes this long, so an older lock was left by a process that was stopped. */
 const STALE_LOCK = 2000
 
+function ensureFolder(folder: string): void {
+  if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 })
+}
+
 /** Readers see the old content or the new, never a part. */
 export function writeWhole(file: string, content: string | Buffer): void {
   const temporary = `${file}.${process.pid}.${Math.random().toString(36).slice(2)}`
-  if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  ensureFolder(dirname(file))
   writeFileSync(temporary, content, { mode: 0o600 })
   renameSync(temporary, file)
 }
 
 function locked<T>(lock: string, work: () => T): T {
-  mkdirSync(dirname(lock), { recursive: true, mode: 0o700 })
+  ensureFolder(dirname(lock))
   for (;;) {
     try {
       mkdirSync(lock)

@@ -15,14 +15,15 @@ function patiently(transfer: () => number): number {
   }
 }
 
-export function readInput(): string {
-  const chunks: Buffer[] = []
-  for (;;) {
-    const chunk = Buffer.allocUnsafe(65_536)
-    const size = patiently(() => readSync(0, chunk))
-    if (size === 0) return Buffer.concat(chunks).toString()
-    chunks.push(chunk.subarray(0, size))
+/** All that is left to read, between two short texts. Memory that is never filled costs nothing, and saves a `stat`. */
+export function readAll(descriptor: number, before = '', after = ''): Buffer {
+  let bytes = Buffer.allocUnsafeSlow(1 << 19)
+  let end = bytes.write(before)
+  for (let size = 1; size > 0; end += size) {
+    if (bytes.length - end < 1 << 16) bytes = Buffer.concat([bytes, Buffer.allocUnsafeSlow(bytes.length * 3)])
+    size = patiently(() => readSync(descriptor, bytes, end, bytes.length - end, null))
   }
+  return bytes.subarray(0, end + bytes.write(after, end))
 }
 
 export function writeOutput(text: string, descriptor = 1): void {
