@@ -24,9 +24,8 @@ const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']
 
 function trust({ project, gitRoot, mainCheckout, home, env, data }: Machine): Finding {
   const projects = recordOf(data(join(env.CLAUDE_CONFIG_DIR || home, '.claude.json')).projects)
-  // Trust in a folder above does not reach into a repository.
-  const above = upwards(project)
-  const folders = [...(gitRoot ? above.slice(0, above.indexOf(gitRoot) + 1) : above), mainCheckout ?? project]
+  // In a repository only the main checkout's root counts, for its worktrees too.
+  const folders = gitRoot ? [mainCheckout ?? gitRoot] : upwards(project)
   const trusted = folders.some(
     (folder) => recordOf(projects[folder.replaceAll('\\', '/')]).hasTrustDialogAccepted === true,
   )

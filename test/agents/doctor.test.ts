@@ -1,0 +1,224 @@
+// Whatever `kit doctor` says of an agent is held against what the real one then does.
+import { symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { listHooks } from '../../adapters/codex/list-hooks.ts'
+import { hookTrust } from '../../adapters/codex/trust.ts'
+import { executor, runAgent } from '../../installer/verify/run.ts'
+import { problems } from '../doctor/support.ts'
+import { installed, projectAt, scratch, skill, snapshot, writeFiles } from '../support.ts'
+import { agents, describeAgents } from './support.ts'
+
+const newest = agents.filter((agent) => agent.newest)
+const only = (...ids) => newest.filter(({ id }) => ids.includes(id))
+
+function marked(agent) {
+  return installed({
+    '.kit/kit.yaml': `agents: [${agent.id}]\nhooks:\n  mark: { on: [UserPromptSubmit, PreToolUse, SessionEnd] }\n`,
+    '.kit/hooks/mark.ts': "export default () => ({ context: 'the handler ran' })\n",
+    '.kit/skills/tidy/SKILL.md': skill('tidy', "The kit's way to tidy."),
+  })
+}
+
+const doctor = (made, agent, env = {}) => made.kit('doctor', '--json', { env: { PATH: agent.path, ...env } })
+
+/** Runs the agent as a user with these files in their home, and returns what the model was sent. */
+function runWith(made, agent, files, env = {}) {
+  const launch = async (setup) => {
+    const own = await agent.driver.launch(setup)
+    const merged = Object.entries(files).map(([path, value]) => {
+      const earlier = path.endsWith('settings.json') && JSON.parse(own.files?.[path] ?? '{}')
+      return [path, typeof value === 'string' ? value : JSON.stringify({ ...earlier, ...value })]
+    })
+    return { ...own, files: { ...own.files, ...Object.fromEntries(merged) } }
+  }
+  const { path, cache } = agent
+  return runAgent({ ...agent.driver, launch }, { project: made.dir, home: made.home, path, cache, env })
+}
+
+function worktreeOf(made) {
+  made.commit()
+  const dir = join(scratch(), 'tree')
+  made.git('worktree', 'add', '-q', dir)
+  return projectAt(dir, made.home)
+}
+
+describeAgents((agent) => {
+  const codexLists = (made, cwd = made.dir) => listHooks(executor('codex', made.home, cwd, agent), cwd)
+  const trusting = (dir) => `[features]\nplugins = false\n[projects.${JSON.stringify(dir)}]\ntrust_level = "trusted"\n`
+  const approving = (hooks) =>
+    hooks
+      .map(({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`)
+      .join('')
+  const statuses = async (made) => [...new Set((await codexLists(made)).hooks.map(({ trustStatus }) => trustStatus))]
+
+  test('an untrusted hook is reported, then trusted once it is, and the home stays as it was', async () => {
+    const made = marked(agent)
+    expect(problems(doctor(made, agent))).toEqual(['trust', 'hook trust'])
+    expect(snapshot(made.home)).not.toHaveProperty(['.codex'])
+
+    writeFiles(made.home, { '.codex/config.toml': trusting(made.dir) })
+    expect(await statuses(made)).toEqual(['untrusted'])
+    const before = snapshot(made.home)
+    const untrusted = doctor(made, agent)
+    expect(snapshot(made.home)).toEqual(before)
+    expect(untrusted.status).toBe(1)
+    expect(problems(untrusted)).toEqual(['hook trust'])
+    expect(untrusted.stdout).toMatch(/PreToolUse.*untrusted/)
+
+    writeFiles(made.home, { '.codex/config.toml': trusting(made.dir) + approving((await codexLists(made)).hooks) })
+    expect(await statuses(made)).toEqual(['trusted'])
+    const trusted = doctor(made, agent)
+    expect(trusted.status).toBe(0)
+    expect(trusted.stdout).toContain('Each hook of the kit is trusted.')
+
+    made.edit('.codex/hooks.json', (text) => text.replace('"timeout": 600', '"timeout": 60'))
+    expect(await statuses(made)).toContain('modified')
+    expect(doctor(made, agent).stdout).toContain('untrusted since they changed')
+  })
+
+  test('keys and hashes are those that Codex works out', async () => {
+    const made = marked(agent)
+    const extras = [
+      {},
+      { timeout: 0 },
+      { timeout: 30 },
+      { statusMessage: 'é"' },
+      { async: true },
+      { commandWindows: 'w' },
+    ]
+    const events =
+      'SessionStart UserPromptSubmit PreToolUse PostToolUse PermissionRequest PreCompact PostCompact SubagentStart SubagentStop Stop SessionEnd'
+    const groups = (event) =>
+      [undefined, '', 'a|b'].map((matcher) => ({
+        matcher,
+        hooks: [...extras, ...(event === 'PreToolUse' ? [{ additionalContextLimit: 5 }] : [])].map((extra) => ({
+          type: 'command',
+          command: 'echo .kit/runtime/hook.cjs',
+          ...extra,
+        })),
+      }))
+    made.write({
+      '.codex/hooks.json': { hooks: Object.fromEntries(events.split(' ').map((event) => [event, groups(event)])) },
+    })
+    writeFiles(made.home, { '.codex/config.toml': trusting(made.dir) })
+    const byKey = (hooks) => Object.fromEntries(hooks.map(({ key, currentHash }) => [key, currentHash]))
+    const ours = hookTrust(made.path('.codex/hooks.json'), made.json('.codex/hooks.json'), {})
+    expect(byKey(ours)).toEqual(byKey((await codexLists(made)).hooks))
+  })
+
+  test("a worktree goes by the main checkout's hooks and trust, in the folder that CODEX_HOME names", async () => {
+    const made = marked(agent)
+    const tree = worktreeOf(made)
+    writeFiles(made.home, { '.codex/config.toml': trusting(made.dir) })
+    writeFiles(made.home, { '.codex/config.toml': trusting(made.dir) + approving((await codexLists(made)).hooks) })
+    expect(await statuses(tree)).toEqual(['trusted'])
+    const elsewhere = join(scratch(), 'codex')
+    symlinkSync(join(made.home, '.codex'), elsewhere)
+    expect(problems(doctor(tree, agent, { HOME: scratch(), CODEX_HOME: elsewhere }))).toEqual([])
+
+    made.remove('.codex/hooks.json')
+    expect(await statuses(tree)).toEqual([])
+    expect(problems(doctor(tree, agent))).toEqual(['worktree'])
+  })
+}, only('codex'))
+
+describeAgents(
+  (agent) => {
+    test('a version that lacks what the kit uses is a problem, unless the pin allows for it', () => {
+      const made = marked(agent)
+      expect(problems(doctor(made, agent))).toEqual(['version', 'trust', 'settings'])
+      made.install('--agents', `codex@${agent.version}`)
+      expect(problems(doctor(made, agent))).toEqual(['trust'])
+    })
+  },
+  agents.filter(({ id, newest }) => id === 'codex' && !newest),
+)
+
+/** By agent: the user's files and variables, and whether hooks then run. */
+const SETUPS = {
+  claude: () => [
+    [{ '.claude/settings.json': { disableAllHooks: true } }, {}, false],
+    [{ '.claude/settings.json': { env: { CLAUDE_CODE_SIMPLE: '1' } } }, {}, false],
+    [{}, { CLAUDE_CODE_SIMPLE: '1' }, false],
+    [{}, { CLAUDE_CODE_SAFE_MODE: '1' }, false],
+  ],
+  pi: ({ dir }) => [
+    [{ '.pi/agent/trust.json': {} }, {}, false],
+    [{ '.pi/agent/trust.json': { [dirname(dir)]: true } }, {}, true],
+    [{ '.pi/agent/trust.json': { [dirname(dir)]: true, [dir]: false } }, {}, false],
+    [{ '.pi/agent/trust.json': {}, '.pi/agent/settings.json': { defaultProjectTrust: 'always' } }, {}, true],
+  ],
+  opencode: () => [
+    [{}, { OPENCODE_PURE: '1' }, false],
+    [{}, { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }, false],
+  ],
+  gemini: ({ dir, home }) => [
+    [{ '.gemini/trustedFolders.json': {} }, {}, false],
+    [{ '.gemini/trustedFolders.json': { [home]: 'TRUST_PARENT' } }, {}, true],
+    [{ '.gemini/trustedFolders.json': { [dirname(dir)]: 'TRUST_FOLDER', [dir]: 'DO_NOT_TRUST' } }, {}, false],
+    [{ '.gemini/settings.json': { hooksConfig: { enabled: false } } }, {}, false],
+    [{ '.gemini/settings.json': { hooksConfig: { disabled: ['kit-UserPromptSubmit'] } } }, {}, false],
+  ],
+  copilot: ({ dir }) => [
+    [{ '.copilot/config.json': { trustedFolders: [] } }, {}, false],
+    [{ '.copilot/config.json': { trustedFolders: [dirname(dir)] } }, {}, true],
+    [{ '.copilot/settings.json': { disableAllHooks: true } }, {}, true],
+    [{ '.copilot/config.json': { trustedFolders: [dir], disableAllHooks: true } }, {}, true],
+  ],
+  cline: ({ dir }) => [
+    [
+      { '.cline/data/settings/global-settings.json': { disabledPlugins: [join(dir, '.cline/plugins/kit.js')] } },
+      {},
+      false,
+    ],
+  ],
+}
+
+describeAgents((agent) => {
+  test("there is a problem just where the user's trust and settings keep hooks from running", async () => {
+    const made = marked(agent)
+    for (const [files, env, runs] of [[{}, {}, true], ...(SETUPS[agent.id]?.(made) ?? [])]) {
+      const user = projectAt(made.dir, scratch())
+      const { shown } = await runWith(user, agent, files, env)
+      const setup = JSON.stringify([files, env])
+      expect.soft(shown.join().includes('the handler ran'), setup).toBe(runs)
+      expect.soft(doctor(user, agent, env).status, setup).toBe(runs ? 0 : 1)
+    }
+  })
+
+  test("a user's skill of the same name is a problem just where the model is shown it", async () => {
+    const made = marked(agent)
+    const folder = agent.id === 'claude' ? '.claude' : '.agents'
+    const { shown } = await runWith(made, agent, { [`${folder}/skills/tidy/SKILL.md`]: skill('tidy', 'My own way.') })
+    const reported = problems(doctor(made, agent)).includes('skills')
+    // OpenCode picks either one from run to run.
+    expect(reported).toBe(agent.id === 'opencode' || shown.join().includes('My own way.'))
+  })
+}, newest)
+
+describeAgents((agent) => {
+  test('the folders whose trust counts are those that Claude Code goes by', async () => {
+    const made = marked(agent)
+    made.edit('.claude/settings.json', (text) => text.replace('{', '{ "permissions": { "allow": ["WebSearch"] },'))
+    const tree = worktreeOf(made)
+    const outside = projectAt(made.clone().dir, made.home)
+    outside.remove('.git')
+    const answers = []
+    for (const [at, trusted] of [
+      [made, made.dir],
+      [made, dirname(made.dir)],
+      [tree, made.dir],
+      [tree, tree.dir],
+      [outside, dirname(outside.dir)],
+    ]) {
+      const { stderr } = await runWith(at, agent, {
+        '.claude.json': { projects: { [trusted]: { hasTrustDialogAccepted: true } } },
+      })
+      // Print mode runs hooks anyway, but says when it ignores the project's permissions.
+      answers.push({ real: !/trust/.test(stderr), doctor: !problems(doctor(at, agent)).includes('trust') })
+    }
+    expect(answers.map(({ doctor }) => doctor)).toEqual(answers.map(({ real }) => real))
+    expect(answers.some(({ real }) => !real)).toBe(true)
+  })
+}, only('claude'))

@@ -1,0 +1,20 @@
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { scratch, writeFiles } from '../support.ts'
+
+export const findings = ({ json }) => [...json.machine, ...json.agents.flatMap((agent) => agent.findings)]
+
+/** The checks that have a problem. Node's is left out, as it depends on how this machine got its Node. */
+export const problems = (result) =>
+  findings(result).flatMap(({ level, check }) => (level === 'problem' && check !== 'node' ? check : []))
+
+/** A folder for the PATH with Node, and for each agent a program that only tells its version. */
+export function programs(versions = {}, folder = join(scratch(), 'bin')) {
+  mkdirSync(folder, { recursive: true })
+  symlinkSync(process.execPath, join(folder, 'node'))
+  for (const [name, version] of Object.entries(versions)) writeFiles(folder, { [name]: `#!/bin/sh\necho ${version}\n` })
+  return folder
+}
+
+/** The checks of `kit verify --json` that have this result. */
+export const having = ({ json }, result) => json.checks.flatMap((one) => (one.result === result ? one.check : []))
