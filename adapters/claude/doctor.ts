@@ -24,8 +24,9 @@ const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']
 
 function trust({ project, gitRoot, mainCheckout, home, env, data }: Machine): Finding {
   const projects = recordOf(data(join(env.CLAUDE_CONFIG_DIR || home, '.claude.json')).projects)
-  // In a repository only the main checkout's root counts, for its worktrees too.
-  const folders = gitRoot ? [mainCheckout ?? gitRoot] : upwards(project)
+  // Trust in a folder above does not reach into a repository. A worktree shares that of the main checkout.
+  const above = upwards(project)
+  const folders = [...(gitRoot ? above.slice(0, above.indexOf(gitRoot) + 1) : above), mainCheckout ?? project]
   const trusted = folders.some(
     (folder) => recordOf(projects[folder.replaceAll('\\', '/')]).hasTrustDialogAccepted === true,
   )
@@ -55,6 +56,9 @@ function switches({ project, env, data, text }: Machine): Finding[] {
       fix: 'Ask whoever manages this machine to remove it.',
     })
   }
+  const skipping = files.find((file) => 'KIT_SKIP' in recordOf(data(file).env))
+  if (skipping && recordOf(data(skipping).env).KIT_SKIP)
+    found.push(problem('skips', `${skipping} sets env.KIT_SKIP, which turns handlers off.`, 'Remove that setting.'))
   const line = strictJsonFlaw(text(personal))
   if (line) found.push(problem('settings', `It discards ${personal}, which is not plain JSON.`, `Fix line ${line}.`))
   return found

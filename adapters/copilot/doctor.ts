@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { type Doctor, folderTrust, type Machine, outsideGit, turnedOff, upwards } from '../doctor.ts'
+import { belowGitRoot, type Doctor, folderTrust, type Machine, outsideGit, turnedOff, upwards } from '../doctor.ts'
 import { itemsOf } from '../shared/payload.ts'
 
 const userFolder = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot')
@@ -11,14 +11,11 @@ export const doctor: Doctor = {
     const folders: unknown[] = [...upwards(project), ...upwards(mainCheckout)]
     const trusted =
       env.COPILOT_ALLOW_ALL === 'true' || itemsOf(data(config).trustedFolders).some((one) => folders.includes(one))
-    const settings = [
-      config,
-      join(userFolder(machine), 'settings.json'),
-      join(project, '.github/copilot/settings.local.json'),
-      join(project, '.claude/settings.local.json'),
-    ]
+    // In the user's own settings, `disableAllHooks` leaves a repository's hooks running.
+    const settings = ['.github/copilot', '.claude'].map((folder) => join(project, folder, 'settings.local.json'))
     return [
       folderTrust(trusted, 'it skips hooks and MCP servers', 'Start `copilot` here, and trust the folder for good.'),
+      ...belowGitRoot(machine),
       ...settings
         .filter((file) => hasHooks && data(file).disableAllHooks === true)
         .map((file) => turnedOff(file, 'disableAllHooks')),

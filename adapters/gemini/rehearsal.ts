@@ -1,10 +1,18 @@
 import { allBut, answerOf, ourCommands, type Rehearsal, spell } from '../rehearsal.ts'
-import { textOf } from '../shared/payload.ts'
+import { recordOf, textOf } from '../shared/payload.ts'
 import { driver } from './driver.ts'
 import { SETTINGS } from './settings.ts'
 
 export const rehearsal: Rehearsal = {
-  configs: [{ path: SETTINGS, drop: allBut('hooks', 'hooksConfig', 'skills', 'context') }],
+  configs: [
+    {
+      path: SETTINGS,
+      drop: (settings) => [
+        ...allBut('hooks', 'hooksConfig', 'skills', 'context')(settings),
+        ...allBut('fileName')(recordOf(settings.context)).map((at) => ['context', ...at]),
+      ],
+    },
+  ],
   reads: ['GEMINI.md', '.geminiignore'],
   compact: { prompt: '/compress' },
   deliver(attempt, { project, files }) {

@@ -18,7 +18,7 @@ const STYLES: Record<Check['result'], Style> = { pass: 'green', fail: 'red', ski
 function chosen(subjects: Subject[], list = 'all'): Subject[] {
   if (list === 'all') return subjects
   const served = subjects.map(({ adapter }) => adapter.id)
-  const named = list.trim().split(/[\s,]+/)
+  const named = list.match(/(?<![^\s,])[^\s,@]+/g) ?? ['']
   const unknown = named.filter((id) => !served.includes(id))
   if (unknown.length === 0) return subjects.filter(({ adapter }) => named.includes(adapter.id))
   throw new Refusal(

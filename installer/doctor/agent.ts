@@ -59,11 +59,13 @@ export async function examineAgent(subject: Subject, base: Omit<Machine, 'hasHoo
       )
     : note('version', 'kit knows this agent only from its documentation, and has tested no version of it.')
   const faults = machine.hasHooks ? [...obstacles, ...damageReports(subject)] : []
+  const own = doctor.examine(machine)
+  const startMatters = machine.hasHooks && !own.some(({ check }) => check === 'subfolder')
   const findings = [
     ...(version ? versionFindings(subject, version) : [untold]),
-    ...doctor.examine(machine),
+    ...own,
     ...faults.map(({ reason, remedy }) => problem('files', reason, remedy)),
-    ...(machine.hasHooks ? [subfolderFinding(subject, doctor, machine)] : []),
+    ...(startMatters ? [subfolderFinding(subject, doctor, machine)] : []),
     ...skillFindings(subject, doctor, machine),
   ]
   return { ...head, version: version ?? null, findings }

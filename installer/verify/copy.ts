@@ -5,6 +5,7 @@ import { dirname, join, posix } from 'node:path'
 import picomatch from 'picomatch'
 import type { Rehearsal } from '../../adapters/rehearsal.ts'
 import { isInside, relativePath } from '../../kit/paths.ts'
+import type { Disk } from '../disk.ts'
 import { gitCommonFolder, gitRoot, MANIFEST } from '../project.ts'
 import { mainCheckout } from './checkout.ts'
 import { disarmed } from './disarm.ts'
@@ -17,14 +18,21 @@ export function programFiles(run = ''): string[] {
   return words.map((word) => word.replace(/^["']|["']$/g, '')).filter((word) => !/^(\/|\.\.)|[$\0]/.test(word))
 }
 
-function plainFiles({ adapter, disk, files, lock, hooks }: Subject, { reads }: Rehearsal): string[] {
-  const matching = (pattern: string): string[] => {
-    const folder = posix.dirname(pattern)
-    const names = pattern.includes('*') ? disk.list(folder) : [posix.basename(pattern)]
-    return names
-      .filter((name) => picomatch.isMatch(name, posix.basename(pattern)))
-      .map((name) => posix.join(folder, name))
-  }
+function matching(disk: Disk, pattern: string): string[] {
+  if (!pattern.includes('*')) return [pattern]
+  const names = disk.list(posix.dirname(pattern)).filter((name) => picomatch.isMatch(name, posix.basename(pattern)))
+  return names.map((name) => posix.join(posix.dirname(pattern), name))
+}
+
+/** The programs that cases are put to, and the files beside them, which they may load. */
+export function casePrograms({ disk, hooks }: Subject): string[] {
+  return hooks
+    .flatMap(({ run, cases }) => (cases?.length ? programFiles(run) : []))
+    .filter((path) => isInside(disk.root, join(disk.root, path)) && disk.locate(path).kind === 'file')
+    .flatMap((path) => (posix.dirname(path) === '.' ? path : matching(disk, `${posix.dirname(path)}/*`)))
+}
+
+function plainFiles({ adapter, disk, files, lock }: Subject, { reads }: Rehearsal): string[] {
   const ours = lock.entries
     .filter(({ items }) => !items.every((item) => /^(mcp|skills)\//.test(item)))
     .flatMap((entry) => {
@@ -36,12 +44,7 @@ function plainFiles({ adapter, disk, files, lock, hooks }: Subject, { reads }: R
   const skills = adapter.skills.reads.flatMap((folder) =>
     files.list(folder).flatMap((name) => listing.map((file) => `${folder}/${name}/${file}`)),
   )
-  // A program that cases are put to may load the files beside it.
-  const programs = hooks
-    .flatMap(({ run, cases }) => (cases?.length ? programFiles(run) : []))
-    .filter((path) => disk.locate(path).kind === 'file')
-    .flatMap((path) => (posix.dirname(path) === '.' ? path : matching(`${posix.dirname(path)}/*`)))
-  return [MANIFEST, 'AGENTS.md', ...ours, ...skills, ...programs, ...reads.flatMap(matching)]
+  return [MANIFEST, 'AGENTS.md', ...ours, ...skills, ...reads.flatMap((pattern) => matching(disk, pattern))]
 }
 
 /** An empty repository that ignores what the project's does: some agents skip an ignored file. */
@@ -61,14 +64,14 @@ function copyRepository(root: string, paths: string[], copy: string): void {
 }
 
 /** Returns the copy's root. It lies as deep in its repository as the project does. */
-export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scratch): string {
+export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scratch, extra: string[] = []): string {
   const { disk } = subject
   const root = gitRoot(disk.root)
   const below = root ? relativePath(root, disk.root) : ''
   const copy = join(scratch.project, below)
 
   const contents = new Map<string, string | Buffer | undefined>()
-  for (const path of plainFiles(subject, rehearsal)) contents.set(posix.normalize(path), disk.read(path))
+  for (const path of [...plainFiles(subject, rehearsal), ...extra]) contents.set(posix.normalize(path), disk.read(path))
   for (const config of rehearsal.configs) {
     const main = config.fromMainCheckout && root && mainCheckout(root)
     const text = subject.files.text(main ? relativePath(disk.root, join(main, below, config.path)) : config.path)

@@ -131,8 +131,12 @@ export async function liveChecks(live: Live, place: Pick<RunOptions, 'project' |
   // The second run would fire the events of a start and an end again, and so hide their absence from the first.
   const seen = sightings()
   if (needs('PreCompact', 'PostCompact')) {
-    await runAgent(driver, { ...options, resume: true, ...live.rehearsal.compact })
-    seen.push(...sightings().filter(({ event }) => event.endsWith('Compact')))
+    const compacting = (): Sighting[] => sightings().filter(({ event }) => event.endsWith('Compact'))
+    const awaited = registrations.filter(({ event }) => event.endsWith('Compact'))
+    // One agent may linger for a minute after it has compacted.
+    const until = (): boolean => awaited.every(({ event }) => compacting().some((one) => one.event === event))
+    await runAgent(driver, { ...options, resume: true, until, ...live.rehearsal.compact })
+    seen.push(...compacting())
   }
   return [
     runCheck(live, run),

@@ -8,6 +8,8 @@ export interface ProcessOptions extends Pick<Launch, 'args' | 'converse'> {
   cwd: string
   env: NodeJS.ProcessEnv
   timeoutMs: number
+  /** Ends the program as soon as this holds. */
+  until?(): boolean
 }
 
 const WINDOWS = process.platform === 'win32'
@@ -37,7 +39,7 @@ function killTree(root: number): void {
 
 /** Runs a program in a process group of its own, and ends the group with it. Rejects if it cannot start. */
 export async function runProcess(command: string, options: ProcessOptions): Promise<Exit> {
-  const { args, cwd, env, timeoutMs, converse } = options
+  const { args, cwd, env, timeoutMs, converse, until } = options
   const child = spawn(command, args, { cwd, env, detached: !WINDOWS })
   await once(child, 'spawn')
   const pid = child.pid as number
@@ -53,6 +55,7 @@ export async function runProcess(command: string, options: ProcessOptions): Prom
     exit.timedOut = true
     killTree(pid)
   }, timeoutMs)
+  const watch = until && setInterval(() => until() && killTree(pid), 100)
   // A program that stops reading shows in its exit status.
   child.stdin.on('error', () => {})
   if (!converse) child.stdin.end()
@@ -64,6 +67,7 @@ export async function runProcess(command: string, options: ProcessOptions): Prom
   const closed = once(child, 'close')
   await once(child, 'exit')
   clearTimeout(timer)
+  clearInterval(watch)
   untie()
   killGroup(pid)
   // A process that left the group may hold the pipes open.

@@ -4,7 +4,7 @@ import { loadRehearsal } from '../../adapters/rehearsal.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { caseChecks } from './cases.ts'
 import { type Check, fail, skipped } from './check.ts'
-import { copyProject } from './copy.ts'
+import { casePrograms, copyProject } from './copy.ts'
 import { handlersCheck } from './handlers.ts'
 import { liveChecks } from './live.ts'
 import { onPath } from './path.ts'
@@ -27,7 +27,7 @@ async function allChecks(subject: Subject): Promise<Proof> {
 
   // The kit's own code runs in a copy that no agent sees.
   const offline = await withScratch(async (scratch) => {
-    const copy = copyProject(subject, rehearsal, scratch)
+    const copy = copyProject(subject, rehearsal, scratch, casePrograms(subject))
     return [
       await handlersCheck(subject, copy, scratch.home),
       ...(await caseChecks(subject, rehearsal, copy, scratch.home)),

@@ -15,6 +15,8 @@ export interface ExecuteOptions {
   /** Wins over the driver's variables. */
   env?: Record<string, string>
   timeoutMs?: number
+  /** Ends the agent as soon as this holds. */
+  until?(): boolean
 }
 
 export interface RunOptions
@@ -38,7 +40,7 @@ export interface Run extends Exit {
 
 /** Of the user's environment only the path gets through: no credentials, no proxy, no `CI`. */
 export function executor(command: string, home: string, cwd: string, options: ExecuteOptions): Execute {
-  const { path = scratchPath(), cache = join(home, '.cache'), timeoutMs = 60_000 } = options
+  const { path = scratchPath(), cache = join(home, '.cache'), timeoutMs = 60_000, until } = options
   // Holds what a run drops. It also takes the home out of the temp folder, where an agent may refuse to keep programs.
   const temp = join(home, 'tmp')
   mkdirSync(temp, { recursive: true })
@@ -54,7 +56,7 @@ export function executor(command: string, home: string, cwd: string, options: Ex
   }
   return ({ args, env, files = {}, converse }) => {
     saveFiles(home, files)
-    return runProcess(command, { args, converse, cwd, timeoutMs, env: { ...clean, ...env, ...options.env } })
+    return runProcess(command, { args, converse, cwd, timeoutMs, until, env: { ...clean, ...env, ...options.env } })
   }
 }
 

@@ -55,5 +55,5 @@ export function placeWitness(copy: string, log: string): () => Sighting[] {
       [`${RUNTIME}/handlers/${NAME}.cjs`]: `module.exports = (event) => (${witness})(event, require('node:fs').appendFileSync)`,
     })
   }
-  return () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : []).map((line) => JSON.parse(line))
+  return () => ((existsSync(log) && readFileSync(log, 'utf8').match(/^.+\n/gm)) || []).map((line) => JSON.parse(line))
 }

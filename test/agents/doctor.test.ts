@@ -1,24 +1,24 @@
 // Whatever `kit doctor` says of an agent is held against what the real one then does.
-import { symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { listHooks } from '../../adapters/codex/list-hooks.ts'
 import { hookTrust } from '../../adapters/codex/trust.ts'
+import { DUMMY_KEY, jsonFiles } from '../../adapters/driver.ts'
 import { executor, runAgent } from '../../installer/verify/run.ts'
-import { problems } from '../doctor/support.ts'
-import { installed, projectAt, scratch, skill, snapshot, writeFiles } from '../support.ts'
+import { hasScript, problems } from '../doctor/support.ts'
+import { installed, project, projectAt, scratch, skill, snapshot, writeFiles } from '../support.ts'
 import { agents, describeAgents } from './support.ts'
 
 const newest = agents.filter((agent) => agent.newest)
 const only = (...ids) => newest.filter(({ id }) => ids.includes(id))
 
-function marked(agent) {
-  return installed({
-    '.kit/kit.yaml': `agents: [${agent.id}]\nhooks:\n  mark: { on: [UserPromptSubmit, PreToolUse, SessionEnd] }\n`,
-    '.kit/hooks/mark.ts': "export default () => ({ context: 'the handler ran' })\n",
-    '.kit/skills/tidy/SKILL.md': skill('tidy', "The kit's way to tidy."),
-  })
-}
+const marking = (agent) => ({
+  '.kit/kit.yaml': `agents: [${agent.id}]\nhooks:\n  mark: { on: [UserPromptSubmit, PreToolUse, SessionEnd] }\n`,
+  '.kit/hooks/mark.ts': "export default () => ({ context: 'the handler ran' })\n",
+  '.kit/skills/tidy/SKILL.md': skill('tidy', "The kit's way to tidy."),
+})
+const marked = (agent) => installed(marking(agent))
 
 const doctor = (made, agent, env = {}) => made.kit('doctor', '--json', { env: { PATH: agent.path, ...env } })
 
@@ -198,27 +198,77 @@ describeAgents((agent) => {
 }, newest)
 
 describeAgents((agent) => {
-  test('the folders whose trust counts are those that Claude Code goes by', async () => {
+  /** Print mode runs hooks in any folder, so this starts the terminal UI, which is gated. */
+  async function runsHooks(made, trusted) {
+    const seen = join(made.home, 'seen')
+    made.write({
+      '.claude/settings.local.json': {
+        hooks: { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${seen}` }] }] },
+      },
+    })
+    const launch = (setup) => ({
+      env: { ...agent.driver.launch(setup).env, TERM: 'xterm' },
+      args: ['-qfec', 'claude', join(made.home, 'screen')],
+      converse: async () => {},
+      files: jsonFiles({
+        '.claude.json': {
+          hasCompletedOnboarding: true,
+          customApiKeyResponses: { approved: [DUMMY_KEY] },
+          projects: { [trusted]: { hasTrustDialogAccepted: true } },
+        },
+      }),
+    })
+    const asks = () =>
+      existsSync(join(made.home, 'screen')) && /trust/.test(readFileSync(join(made.home, 'screen'), 'utf8'))
+    const until = () => existsSync(seen) || asks()
+    await runAgent(
+      { ...agent.driver, command: 'script', launch },
+      { project: made.dir, home: made.home, path: agent.path, until },
+    )
+    return existsSync(seen)
+  }
+
+  test.skipIf(!hasScript)('the folders whose trust counts are those that Claude Code goes by', async () => {
     const made = marked(agent)
-    made.edit('.claude/settings.json', (text) => text.replace('{', '{ "permissions": { "allow": ["WebSearch"] },'))
     const tree = worktreeOf(made)
-    const outside = projectAt(made.clone().dir, made.home)
+    const outside = made.clone()
     outside.remove('.git')
-    const answers = []
-    for (const [at, trusted] of [
-      [made, made.dir],
-      [made, dirname(made.dir)],
-      [tree, made.dir],
-      [tree, tree.dir],
-      [outside, dirname(outside.dir)],
+    for (const [{ dir }, trusted, runs] of [
+      [made, made.dir, true],
+      [made, dirname(made.dir), false],
+      [tree, made.dir, true],
+      [tree, tree.dir, true],
+      [outside, dirname(outside.dir), true],
     ]) {
-      const { stderr } = await runWith(at, agent, {
-        '.claude.json': { projects: { [trusted]: { hasTrustDialogAccepted: true } } },
-      })
-      // Print mode runs hooks anyway, but says when it ignores the project's permissions.
-      answers.push({ real: !/trust/.test(stderr), doctor: !problems(doctor(at, agent)).includes('trust') })
+      const user = projectAt(dir, scratch())
+      expect(await runsHooks(user, trusted), `${dir} by ${trusted}`).toBe(runs)
+      expect(problems(doctor(user, agent)).includes('trust')).toBe(!runs)
     }
-    expect(answers.map(({ doctor }) => doctor)).toEqual(answers.map(({ real }) => real))
-    expect(answers.some(({ real }) => !real)).toBe(true)
   })
 }, only('claude'))
+
+describeAgents(
+  (agent) => {
+    test('a project below the git root is a problem, as no handler runs there', async () => {
+      const outer = project()
+      const made = projectAt(outer.path('app'), outer.home)
+      made.write(marking(agent))
+      made.install()
+      expect((await runWith(made, agent, {})).shown[0]).not.toContain('the handler ran')
+      expect(problems(doctor(made, agent))).toEqual(['subfolder'])
+    })
+  },
+  only('copilot', 'cline'),
+)
+
+describeAgents((agent) => {
+  test.each([
+    ['kit.js', false],
+    ['.omp/', true],
+  ])('with %s excluded from git, hooks run: %s', async (pattern, runs) => {
+    const made = marked(agent)
+    made.write({ '.git/info/exclude': `${pattern}\n` })
+    expect((await runWith(made, agent, {})).shown[0].includes('the handler ran')).toBe(runs)
+    expect(doctor(made, agent).status).toBe(runs ? 0 : 1)
+  })
+}, only('omp'))

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { having } from '../doctor/support.ts'
+import { hasScript, having } from '../doctor/support.ts'
 import { cli, installed, project, projectAt, scratch, skill, snapshot } from '../support.ts'
 import { agents, describeAgents } from './support.ts'
 
@@ -290,17 +290,14 @@ describeAgents((agent) => {
     expect(readdirSync(temp)).toEqual([])
   })
 
-  test.skipIf(process.platform !== 'linux' || spawnSync('script', ['--version']).status !== 0)(
-    'a terminal shows progress',
-    () => {
-      const made = installed()
-      const log = join(scratch(), 'screen')
-      made.start('script', ['-qec', `'${process.execPath}' '${cli}' verify`, log], {
-        env: { PATH: agent.path, TERM: 'xterm' },
-      })
-      expect(readFileSync(log, 'utf8')).toMatch(/\d+ s {2}0 of 2 done, running Claude Code/)
-    },
-  )
+  test.skipIf(!hasScript)('a terminal shows progress', () => {
+    const made = installed()
+    const log = join(scratch(), 'screen')
+    made.start('script', ['-qec', `'${process.execPath}' '${cli}' verify`, log], {
+      env: { PATH: agent.path, TERM: 'xterm' },
+    })
+    expect(readFileSync(log, 'utf8')).toMatch(/\d+ s {2}0 of 2 done, running Claude Code/)
+  })
 }, only('codex'))
 
 describeAgents(

@@ -1,6 +1,10 @@
+import { spawnSync } from 'node:child_process'
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { scratch, writeFiles } from '../support.ts'
+
+/** util-linux's `script` gives a program a terminal. */
+export const hasScript = process.platform === 'linux' && spawnSync('script', ['--version']).status === 0
 
 export const findings = ({ json }) => [...json.machine, ...json.agents.flatMap((agent) => agent.findings)]
 
