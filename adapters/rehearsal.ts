@@ -12,8 +12,6 @@ export interface Config {
   path: string
   /** The keys to leave out of the copy: all that start a program, hold a credential or pick a model. */
   drop(values: Payload): (string | number)[][]
-  /** In a linked worktree the agent reads the main checkout's. */
-  fromMainCheckout?: boolean
 }
 
 /** Paths are absolute. */

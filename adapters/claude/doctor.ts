@@ -4,12 +4,14 @@ import {
   type Finding,
   folderTrust,
   type Machine,
+  ok,
   outsideGit,
   problem,
   turnedOff,
   upwards,
 } from '../doctor.ts'
-import { strictJsonFlaw } from '../shared/hook-lists.ts'
+import { isOurCommand } from '../shared/hook-command.ts'
+import { configuredHooks, strictJsonFlaw } from '../shared/hook-lists.ts'
 import { recordOf } from '../shared/payload.ts'
 import { SETTINGS } from './obstacles.ts'
 import { userFolder } from './runtime.ts'
@@ -22,22 +24,46 @@ const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
 /** What `--bare` and `--safe-mode` set. */
 const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']
 
-function trust({ project, gitRoot, mainCheckout, home, env, data }: Machine): Finding {
+const PERSONAL = '.claude/settings.local.json'
+
+/** It takes personal settings from the repository's root too, which for a worktree is the main checkout. */
+const rootSettings = ({ project, gitRoot, mainCheckout }: Machine): string =>
+  join(mainCheckout ?? gitRoot ?? project, PERSONAL)
+
+function trust(machine: Machine): Finding {
+  const { project, gitRoot, mainCheckout, home, env, data, text } = machine
   const projects = recordOf(data(join(env.CLAUDE_CONFIG_DIR || home, '.claude.json')).projects)
-  // Trust in a folder above does not reach into a repository. A worktree shares that of the main checkout.
+  // Trust in a folder above does not reach into a repository. With settings at its root, only the root's trust counts.
   const above = upwards(project)
-  const folders = [...(gitRoot ? above.slice(0, above.indexOf(gitRoot) + 1) : above), mainCheckout ?? project]
+  const nearer = !gitRoot ? above : text(rootSettings(machine)) ? [] : above.slice(0, above.indexOf(gitRoot) + 1)
+  const folders = [...nearer, mainCheckout ?? gitRoot ?? project]
   const trusted = folders.some(
     (folder) => recordOf(projects[folder.replaceAll('\\', '/')]).hasTrustDialogAccepted === true,
   )
   return folderTrust(trusted, 'an interactive session runs no hooks', 'Start `claude` here, and trust the folder.')
 }
 
-function switches({ project, env, data, text }: Machine): Finding[] {
+/** Started in a subfolder of a worktree, it reads the main checkout's personal settings and not the worktree's. */
+function worktreeCover(machine: Machine): Finding[] {
+  const { project, gitRoot, mainCheckout, data } = machine
+  if (!mainCheckout || gitRoot !== project) return []
+  const commands = (file: string): unknown[] =>
+    configuredHooks(data(file))
+      .map(({ hook }) => hook.command)
+      .filter(isOurCommand)
+  const there = commands(rootSettings(machine))
+  if (commands(join(project, SETTINGS)).every((command) => there.includes(command)))
+    return [ok('subfolder', 'A start from a subfolder is covered, by the main checkout.')]
+  const message = `A start from a subfolder is not covered: ${rootSettings(machine)} lacks the kit's hooks.`
+  return [problem('subfolder', message, `Run \`kit install\` in ${mainCheckout}, with this kit checked out.`)]
+}
+
+function switches(machine: Machine): Finding[] {
+  const { project, env, data, text } = machine
   const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json')
-  const [personal, shared] = [join(project, '.claude/settings.local.json'), join(project, SETTINGS)]
+  const [personal, shared] = [join(project, PERSONAL), join(project, SETTINGS)]
   // The first file that sets a key decides.
-  const files = [managed, personal, shared, join(userFolder(), 'settings.json')].filter(
+  const files = [managed, rootSettings(machine), personal, shared, join(userFolder(), 'settings.json')].filter(
     (file) => !strictJsonFlaw(text(file)),
   )
   const deciding = files.find((file) => typeof data(file).disableAllHooks === 'boolean')
@@ -65,7 +91,7 @@ function switches({ project, env, data, text }: Machine): Finding[] {
 }
 
 export const doctor: Doctor = {
-  examine: (machine) => (machine.hasHooks ? [trust(machine), ...switches(machine)] : []),
+  examine: (machine) => (machine.hasHooks ? [trust(machine), ...switches(machine), ...worktreeCover(machine)] : []),
   subfolder: (machine) =>
     machine.gitRoot && machine.gitRoot !== machine.project
       ? 'The project lies below the git root, so a start from one of its subfolders runs no hooks.'

@@ -16,7 +16,7 @@ const features = allBut('hooks', 'codex_hooks', 'omit_skill_descriptions')
 
 export const rehearsal: Rehearsal = {
   configs: [
-    { path: HOOKS, drop: () => [], fromMainCheckout: true },
+    { path: HOOKS, drop: () => [] },
     {
       path: CONFIG,
       drop: (config) => [...settings(config), ...features(recordOf(config.features)).map((at) => ['features', ...at])],

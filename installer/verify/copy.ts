@@ -1,6 +1,6 @@
 // A scratch copy of the files that one agent reads. Only what is named here is copied, so the user's plugins, servers
 // and secrets stay behind.
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
 import picomatch from 'picomatch'
 import type { Rehearsal } from '../../adapters/rehearsal.ts'
@@ -63,6 +63,22 @@ function copyRepository(root: string, paths: string[], copy: string): void {
   }
 }
 
+/** Some agents take a worktree's settings from the main checkout, so the copy of one gets a main checkout too. */
+function asWorktree(copy: string, main: string): void {
+  mkdirSync(main)
+  renameSync(join(copy, '.git'), join(main, '.git'))
+  const own = join(main, '.git/worktrees/copy')
+  saveFiles(own, { HEAD: 'ref: refs/heads/copy\n', commondir: '../..\n', gitdir: `${join(copy, '.git')}\n` })
+  saveFiles(copy, { '.git': `gitdir: ${own}\n` })
+}
+
+function configsIn({ disk, files }: Subject, { configs }: Rehearsal, folder: string): [string, string][] {
+  return configs.flatMap((config) => {
+    const text = files.text(relativePath(disk.root, join(folder, config.path)))
+    return text === undefined ? [] : [[config.path, text && disarmed(config, text)] as [string, string]]
+  })
+}
+
 /** Returns the copy's root. It lies as deep in its repository as the project does. */
 export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scratch, extra: string[] = []): string {
   const { disk } = subject
@@ -72,11 +88,7 @@ export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scr
 
   const contents = new Map<string, string | Buffer | undefined>()
   for (const path of [...plainFiles(subject, rehearsal), ...extra]) contents.set(posix.normalize(path), disk.read(path))
-  for (const config of rehearsal.configs) {
-    const main = config.fromMainCheckout && root && mainCheckout(root)
-    const text = subject.files.text(main ? relativePath(disk.root, join(main, below, config.path)) : config.path)
-    contents.set(config.path, text && disarmed(config, text))
-  }
+  for (const [path, text] of configsIn(subject, rehearsal, disk.root)) contents.set(path, text)
   const present = [...contents].flatMap(([path, content]) => (content === undefined ? [] : { path, content }))
   if (root)
     copyRepository(
@@ -84,6 +96,13 @@ export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scr
       present.map(({ path }) => posix.join(below, path)),
       scratch.project,
     )
+
+  const main = root && mainCheckout(root)
+  if (main) {
+    const mainCopy = join(scratch.home, 'main')
+    asWorktree(scratch.project, mainCopy)
+    saveFiles(join(mainCopy, below), Object.fromEntries(configsIn(subject, rehearsal, join(main, below))))
+  }
 
   present.forEach(({ path, content }, index) => {
     const { linked, real, mode } = disk.locate(path)

@@ -202,7 +202,7 @@ describeAgents((agent) => {
   async function runsHooks(made, trusted) {
     const seen = join(made.home, 'seen')
     made.write({
-      '.claude/settings.local.json': {
+      '.claude/settings.json': {
         hooks: { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${seen}` }] }] },
       },
     })
@@ -219,7 +219,7 @@ describeAgents((agent) => {
       }),
     })
     const asks = () =>
-      existsSync(join(made.home, 'screen')) && /trust/.test(readFileSync(join(made.home, 'screen'), 'utf8'))
+      existsSync(join(made.home, 'screen')) && /Yes,.{0,30}trust/.test(readFileSync(join(made.home, 'screen'), 'utf8'))
     const until = () => existsSync(seen) || asks()
     await runAgent(
       { ...agent.driver, command: 'script', launch },
@@ -237,7 +237,7 @@ describeAgents((agent) => {
       [made, made.dir, true],
       [made, dirname(made.dir), false],
       [tree, made.dir, true],
-      [tree, tree.dir, true],
+      [tree, tree.dir, false],
       [outside, dirname(outside.dir), true],
     ]) {
       const user = projectAt(dir, scratch())

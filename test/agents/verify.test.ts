@@ -250,6 +250,16 @@ describeAgents(
       expect(result.stdout).toContain('all of 2 lines')
     })
 
+    test('a worktree fails on a fault in the main checkout', () => {
+      const made = installed(small(agent))
+      made.commit()
+      const tree = projectAt(join(scratch(), 'tree'), made.home)
+      made.git('worktree', 'add', '-q', tree.dir)
+      expect(verify(tree, agent).status).toBe(0)
+      made.write({ '.codex/hooks.json': {}, '.claude/settings.local.json': { disableAllHooks: true } })
+      expect(having(verify(tree, agent), 'fail')).toContain('denial')
+    })
+
     test('a project outside git, and one below the git root, are proved where they lie', () => {
       const outside = project(small(agent), { git: false })
       const outer = project()
@@ -265,16 +275,6 @@ describeAgents(
 )
 
 describeAgents((agent) => {
-  test('a worktree fails when the main checkout lacks the hooks', () => {
-    const made = installed(small(agent))
-    made.commit()
-    const tree = projectAt(join(scratch(), 'tree'), made.home)
-    made.git('worktree', 'add', '-q', tree.dir)
-    expect(verify(tree, agent).status).toBe(0)
-    made.remove('.codex/hooks.json')
-    expect(having(verify(tree, agent), 'fail')).toContain('denial')
-  })
-
   test('Ctrl-C leaves no process and no folder', async () => {
     const made = installed()
     const temp = scratch()

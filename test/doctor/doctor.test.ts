@@ -96,6 +96,17 @@ test('a fresh clone is not covered in subfolders until an install', () => {
   expect(doctor(clone).status).toBe(0)
 })
 
+test("a worktree's subfolders are covered by the main checkout alone", () => {
+  const made = trusted()
+  made.commit()
+  const tree = projectAt(join(scratch(), 'tree'), made.home)
+  made.git('worktree', 'add', '-q', tree.dir)
+  expect(problems(doctor(tree))).toEqual([])
+  made.remove('.claude/settings.local.json')
+  tree.install()
+  expect(about(doctor(tree), 'subfolder')).toMatchObject([{ level: 'problem', fix: expect.stringContaining(made.dir) }])
+})
+
 test('a project below the git root cannot be covered, which is a note', () => {
   const outer = project()
   const made = projectAt(outer.path('apps/web'), outer.home)

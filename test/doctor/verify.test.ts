@@ -81,7 +81,7 @@ test.each([
   ['a missing run time', (made) => made.remove('.kit/runtime/hook.cjs')],
   [
     'a narrowed matcher',
-    (made) => made.edit('.cursor/hooks.json', (text) => text.replace('"command"', '"matcher": "Read", "command"')),
+    (made) => made.edit('.cursor/hooks.json', (text) => text.replace(/"preToolUse": \[\s*\{/, '$& "matcher": "Read",')),
   ],
 ])('%s is no denial by the handler', (_, damage) => {
   const made = withCases([{ shell: 'deploy prod', expect: 'deny' }])
