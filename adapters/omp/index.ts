@@ -7,6 +7,7 @@ import { encode } from './runtime.ts'
 import { tools } from './tools.ts'
 
 export const PLUGIN = '.omp/extensions/kit.js'
+const CONFIG = '.omp/config.yml'
 const limit = 30_000
 
 function server(definition: Server): Placement {
@@ -42,7 +43,13 @@ function namesFile(pattern: string, path: string): boolean {
   return matcher.test(path) && !(path.includes('/') && matcher.test(path.replace(/\/[^/]*$/, '')))
 }
 
-function obstacles({ project }: Layout): Obstacle[] {
+function disabled({ project }: Layout): Obstacle[] {
+  const line = (project.text(CONFIG) ?? '').split('\n').findIndex((text) => /^[^#]*extension-module:kit(?![\w.-])/.test(text))
+  const lack = missing(`${CONFIG} turns the extension off.`, 'Remove it from `disabledExtensions`.')
+  return line < 0 ? [] : [{ part: 'hooks', file: CONFIG, line: line + 1, ...lack }]
+}
+
+function ignored({ project }: Layout): Obstacle[] {
   const lines = ['', '.omp/', '.omp/extensions/'].flatMap((folder) =>
     (project.text(`${folder}.gitignore`) ?? '')
       .split('\n')
@@ -84,7 +91,7 @@ export const omp: Adapter = {
     StatusLine: { native: 'ui.setStatus', limit },
   },
   tools,
-  hookFiles: ['.omp/extensions', '.omp/hooks', '.omp/config.yml', '~/.omp/agent/extensions', '~/.omp/agent/config.yml'],
+  hookFiles: ['.omp/extensions', '.omp/hooks', CONFIG, '~/.omp/agent/extensions', '~/.omp/agent/config.yml'],
   register: () => [pluginFile('omp', PLUGIN, EXTENSION)],
   // Subagents get the rules from the extension alone.
   ownEvents: () => ['SubagentStart'],
@@ -111,7 +118,7 @@ export const omp: Adapter = {
     entries: [markdownEntry(`.omp/commands/${name}.md`, { description }, prompt)],
   }),
 
-  obstacles,
+  obstacles: (layout) => [...disabled(layout), ...ignored(layout)],
   listHooks: (project) => [
     ...pluginsIn(project, [
       '.omp/extensions',

@@ -1,6 +1,7 @@
 import type { Server } from '../../kit/model.ts'
 import { mapValues } from '../../kit/text.ts'
 import type { Adapter, Layout, Obstacle, Placement } from '../adapter.ts'
+import { itemsOf } from '../shared/payload.ts'
 import { hasVariable, markdownEntry, missing, serverValue } from '../shared/placing.ts'
 import {
   EXTENSION,
@@ -18,6 +19,8 @@ import { encode, tools } from './runtime.ts'
 export const PLUGIN = '.pi/extensions/kit.js'
 const SETTINGS = '.pi/settings.json'
 const OVERRIDE = 'AGENTS.override.md'
+/** An exclusion in `extensions`, such as `pi config` writes. */
+const TURNS_OFF = /^(?:-(?:\.\/)?extensions\/kit\.js|!(?:extensions\/|\*\*\/)?(?:kit\.js|\*\*?|\*\.js))$/
 
 /** Pi also expands a bare `$NAME`, and runs a value that starts with `!` as a command. */
 const spelt = (text: string): string =>
@@ -41,11 +44,17 @@ function server(definition: Server): Placement {
 }
 
 function obstacles({ project }: Layout): Obstacle[] {
-  if (!project.exists(OVERRIDE) || project.exists(PLUGIN)) return []
-  const reason = `${OVERRIDE} hides AGENTS.md from Pi.`
-  return [
-    { part: 'rules', file: OVERRIDE, ...missing(reason, 'Run `kit install`, whose extension passes the rules on.') },
-  ]
+  const found: Obstacle[] = []
+  const off = itemsOf(project.data(SETTINGS)?.extensions).findIndex((one) => TURNS_OFF.test(`${one}`))
+  if (off >= 0) {
+    const lack = missing(`${SETTINGS} turns the extension off.`, 'Remove that entry of `extensions`.')
+    found.push({ part: 'hooks', file: SETTINGS, line: project.lineOf(SETTINGS, ['extensions', off]), ...lack })
+  }
+  if (project.exists(OVERRIDE) && !project.exists(PLUGIN)) {
+    const lack = missing(`${OVERRIDE} hides AGENTS.md from Pi.`, 'Run `kit install`, whose extension passes it on.')
+    found.push({ part: 'rules', file: OVERRIDE, ...lack })
+  }
+  return found
 }
 
 export const pi: Adapter = {

@@ -18,6 +18,7 @@ function setUp(agent, files = spyKit(agent.id)) {
     ...project,
     ...spyOn(project),
     exists: (path) => existsSync(project.path(path)),
+    attempt: (options) => space.run(agent, options),
     async run(options = {}) {
       const run = await space.run(agent, options)
       expect(run.shown, run.stdout + run.stderr).not.toEqual([])
@@ -111,12 +112,12 @@ describeAgents(
       const docs = {
         command: 'sh',
         args: ['-c', script, 'sh', echoServer.command, ...echoServer.args],
-        env: { A: 'a ${SECRET}', B: '$SECRET' },
+        env: { A: 'a ${SECRET}', B: agent.id === 'omp' ? '$SECRET' : '!$SECRET' },
       }
       const { run, read, events, kit } = setUp(agent, spyKit(agent.id, { mcp: { docs } }))
       const steps = [{ shell: 'sleep 1' }, { mcp: 'docs', tool: 'echo', input: { text: 'hi' } }]
       await run({ steps, env: { SECRET: 'value' } })
-      expect(read('seen.txt')).toBe('a value|$SECRET')
+      expect(read('seen.txt')).toBe(`a value|${docs.env.B}`)
       expect(events('PostToolUse').slice(1)).toMatchObject([{ tool: { kind: 'mcp', failed: false } }])
       expect(kit('check').status).toBe(0)
     })
@@ -202,3 +203,48 @@ describeAgents((agent) => {
     },
   )
 }, only('omp'))
+
+describeAgents((agent) => {
+  test('a denied prompt does not reach the model', async () => {
+    const { attempt, answer, events } = setUp(agent)
+    answer({ UserPromptSubmit: { deny: 'No.' } })
+    expect(await attempt({ prompt: 'a secret prompt' })).toMatchObject({ requests: [], timedOut: false })
+    expect(events('UserPromptSubmit')).toHaveLength(1)
+  })
+}, only('pi', 'opencode', 'cline'))
+
+describeAgents((agent) => {
+  const settings = {
+    pi: { '.pi/settings.json': { extensions: ['-extensions/kit.js'] } },
+    omp: { '.omp/config.yml': 'disabledExtensions:\n  - extension-module:kit\n' },
+  }
+  test('audit sees that its settings turn the extension off', async () => {
+    const { run, events, kit } = setUp(agent, { ...spyKit(agent.id), ...settings[agent.id] })
+    await run()
+    expect(events()).toEqual([])
+    expect(kit('audit', '--json').json.projects[0].handlers[0].status).toBe('missing')
+  })
+}, only('pi', 'omp'))
+
+describeAgents((agent) => {
+  test('the extra turn of a one-shot run is guarded, and does not wait for an approval', async () => {
+    const files = { ...spyKit(agent.id), 'opencode.json': { permission: { bash: 'ask' } } }
+    const { run, answer, events, exists } = setUp(agent, files)
+    answer({ Stop: { deny: 'Go on.' } })
+    expect(await run({ steps: [{ text: 'Done.' }, touch] })).toMatchObject({ status: 0, unplayed: [] })
+    expect(exists('made.txt')).toBe(false)
+    expect(events().map(({ type }) => type)).toEqual(['SessionStart', 'UserPromptSubmit', 'Stop', 'PreToolUse', 'SessionEnd'])
+  })
+}, only('opencode'))
+
+describeAgents((agent) => {
+  test('in yolo mode nobody is there, and a stop is continued once', async () => {
+    const launch = async (setup) => ({ ...(await agent.driver.launch(setup)), args: ['do it'] })
+    const { run, answer, events } = setUp({ ...agent, driver: { ...agent.driver, launch } })
+    answer({ Stop: { deny: 'Go on.' } })
+    const submit = (summary) => ({ tool: 'submit_and_exit', input: { summary, verified: true } })
+    const { last } = await run({ steps: [submit('The first summary.'), submit('The second summary.')] })
+    expect(last).toContain('spy: Go on.')
+    expect(events('Stop')).toMatchObject([{ attended: false }, { lastMessage: 'The second summary.' }])
+  })
+}, only('cline'))
