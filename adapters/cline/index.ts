@@ -1,4 +1,5 @@
-import type { Adapter } from '../adapter.ts'
+import { LIMITS } from '../../kit/limits.ts'
+import type { Adapter, Layout, Obstacle } from '../adapter.ts'
 import { markdownEntry, missing } from '../shared/placing.ts'
 import { type PluginForm, pluginFile, pluginsIn } from '../shared/plugin.ts'
 import { encode } from './runtime.ts'
@@ -13,6 +14,18 @@ const FORM: PluginForm = {
   exported: 'export default',
   denying: withHooks('{ beforeTool: () => ({ skip: true, reason }) }'),
   idle: withHooks('{ beforeRun() {} }'),
+}
+
+/** Wherever it starts, Cline looks for everything but rules at the root of the git repository. */
+function obstacles({ project }: Layout): Obstacle[] {
+  const upwards = Array.from({ length: LIMITS.nesting }, (_, depth) => '../'.repeat(depth))
+  const root = upwards.find((way) => project.exists(`${way}.git`))
+  const lack = missing(
+    'Cline loads plugins, skills, subagents and commands only from the root of the git repository.',
+    'Install the kit there.',
+  )
+  const parts = ['hooks', 'skills', 'subagents', 'commands'] as const
+  return root ? parts.map((part) => ({ part, file: '.cline', ...lack })) : []
 }
 
 export const cline: Adapter = {
@@ -90,7 +103,7 @@ export const cline: Adapter = {
     return { entries: [markdownEntry(`.cline/workflows/${name}.md`, { description }, prompt.trim() + hint)] }
   },
 
-  obstacles: () => [],
+  obstacles,
   listHooks: (project) => [
     ...pluginsIn(project, ['.cline/plugins']),
     ...HOOK_FOLDERS.flatMap((folder) =>

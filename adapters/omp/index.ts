@@ -44,7 +44,9 @@ function namesFile(pattern: string, path: string): boolean {
 }
 
 function disabled({ project }: Layout): Obstacle[] {
-  const line = (project.text(CONFIG) ?? '').split('\n').findIndex((text) => /^[^#]*extension-module:kit(?![\w.-])/.test(text))
+  const line = (project.text(CONFIG) ?? '')
+    .split('\n')
+    .findIndex((text) => /^[^#]*extension-module:kit(?![\w.-])/.test(text))
   const lack = missing(`${CONFIG} turns the extension off.`, 'Remove it from `disabledExtensions`.')
   return line < 0 ? [] : [{ part: 'hooks', file: CONFIG, line: line + 1, ...lack }]
 }
@@ -74,6 +76,7 @@ export const omp: Adapter = {
     `Started in a subfolder, it loads no hook or MCP server. \`omp -e <root>/${PLUGIN}\` brings the hooks.`,
     'No hook sees the files that `eval` code or a `debug` launch changes, or the further files of an `lsp` rename.',
     'The extension passes on rules that one instruction file hides from another: they are lost wherever hooks are off.',
+    'A read-only subagent cannot edit or run commands, but can still call the tools of MCP servers.',
     'Outside the terminal, a command reaches handlers already expanded. In print mode it shows no warnings.',
     IN_PROCESS,
   ],

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { PLUGIN } from '../../adapters/cline/index.ts'
-import { installed, skill } from '../support.ts'
+import { installed, project as scratchProject, skill } from '../support.ts'
 import { brief, cell, pluginTests, spied } from './plugin-support.ts'
 
 async function hostOf(project, changes = {}) {
@@ -142,6 +142,12 @@ test('tells the model what each skill is for', async () => {
     '- folded: One two.',
     '- plain: Use: often.',
   ])
+})
+
+test('a project outside git has no obstacle', () => {
+  const plain = scratchProject({}, { git: false })
+  plain.install('--agents', 'cline')
+  expect(cell(plain, 'shell-guard').status).toBe('full')
 })
 
 test('reports a server, which no project file can hold', () => {

@@ -1,13 +1,14 @@
 // What only the real agent can show about a plugin.
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { spyKit, spyOn } from '../adapters/plugin-support.ts'
-import { projectAt } from '../support.ts'
+import { cell, spyKit, spyOn } from '../adapters/plugin-support.ts'
+import { projectAt, skill } from '../support.ts'
 import { agents, describeAgents, echoServer, workspace } from './support.ts'
 
 const only = (...ids) => agents.filter(({ id }) => ids.includes(id))
 const times = (text, part) => text.split(part).length - 1
 const touch = { shell: 'echo x > made.txt' }
+const throughDevice = { tool: 'write', input: { path: 'xd://bash', content: JSON.stringify({ command: touch.shell }) } }
 
 function setUp(agent, files = spyKit(agent.id)) {
   const space = workspace()
@@ -133,6 +134,7 @@ describeAgents(
       const { run, events, answer, exists } = setUp(agent, files)
       answer({ SubagentStart: { context: 'The briefing.' } })
       const steps = [{ read: 'sub/file.txt' }, { write: 'made.txt', content: 'x' }, touch]
+      if (agent.id === 'omp') steps.push(throughDevice)
       const { shown } = await run({ steps: [{ subagent: 'Look at the file.', type: 'looker', steps }] })
       const own = shown.find((text) => text.includes('You only look.'))
       expect(times(own, 'The briefing.')).toBe(1)
@@ -187,9 +189,7 @@ describeAgents((agent) => {
   test('a call through xd:// is judged once, as the tool that it reaches', async () => {
     const { run, events, answer, exists } = setUp(agent)
     answer({ PreToolUse: { deny: 'No.' } })
-    await run({
-      steps: [{ tool: 'write', input: { path: 'xd://bash', content: JSON.stringify({ command: touch.shell }) } }],
-    })
+    await run({ steps: [throughDevice] })
     expect(events().filter(({ tool }) => tool)).toMatchObject([{ tool: { kind: 'shell', command: touch.shell } }])
     expect(exists('made.txt')).toBe(false)
   })
@@ -204,27 +204,33 @@ describeAgents((agent) => {
   )
 }, only('omp'))
 
-describeAgents((agent) => {
-  test('a denied prompt does not reach the model', async () => {
-    const { attempt, answer, events } = setUp(agent)
-    answer({ UserPromptSubmit: { deny: 'No.' } })
-    expect(await attempt({ prompt: 'a secret prompt' })).toMatchObject({ requests: [], timedOut: false })
-    expect(events('UserPromptSubmit')).toHaveLength(1)
-  })
-}, only('pi', 'opencode', 'cline'))
+describeAgents(
+  (agent) => {
+    test('a denied prompt does not reach the model', async () => {
+      const { attempt, answer, events } = setUp(agent)
+      answer({ UserPromptSubmit: { deny: 'No.' } })
+      expect(await attempt({ prompt: 'a secret prompt' })).toMatchObject({ requests: [], timedOut: false })
+      expect(events('UserPromptSubmit')).toHaveLength(1)
+    })
+  },
+  only('pi', 'opencode', 'cline'),
+)
 
-describeAgents((agent) => {
-  const settings = {
-    pi: { '.pi/settings.json': { extensions: ['-extensions/kit.js'] } },
-    omp: { '.omp/config.yml': 'disabledExtensions:\n  - extension-module:kit\n' },
-  }
-  test('audit sees that its settings turn the extension off', async () => {
-    const { run, events, kit } = setUp(agent, { ...spyKit(agent.id), ...settings[agent.id] })
-    await run()
-    expect(events()).toEqual([])
-    expect(kit('audit', '--json').json.projects[0].handlers[0].status).toBe('missing')
-  })
-}, only('pi', 'omp'))
+describeAgents(
+  (agent) => {
+    const settings = {
+      pi: { '.pi/settings.json': { extensions: ['-extensions/kit.js'] } },
+      omp: { '.omp/config.yml': 'disabledExtensions:\n  - extension-module:kit\n' },
+    }
+    test('audit sees that its settings turn the extension off', async () => {
+      const { run, events, kit } = setUp(agent, { ...spyKit(agent.id), ...settings[agent.id] })
+      await run()
+      expect(events()).toEqual([])
+      expect(kit('audit', '--json').json.projects[0].handlers[0].status).toBe('missing')
+    })
+  },
+  only('pi', 'omp'),
+)
 
 describeAgents((agent) => {
   test('the extra turn of a one-shot run is guarded, and does not wait for an approval', async () => {
@@ -233,11 +239,30 @@ describeAgents((agent) => {
     answer({ Stop: { deny: 'Go on.' } })
     expect(await run({ steps: [{ text: 'Done.' }, touch] })).toMatchObject({ status: 0, unplayed: [] })
     expect(exists('made.txt')).toBe(false)
-    expect(events().map(({ type }) => type)).toEqual(['SessionStart', 'UserPromptSubmit', 'Stop', 'PreToolUse', 'SessionEnd'])
+    expect(events().map(({ type }) => type)).toEqual([
+      'SessionStart',
+      'UserPromptSubmit',
+      'Stop',
+      'PreToolUse',
+      'SessionEnd',
+    ])
   })
 }, only('opencode'))
 
 describeAgents((agent) => {
+  test('audit knows that only the rules reach it from a kit below the git root', async () => {
+    const space = workspace({ 'app/.keep': '' })
+    const project = projectAt(`${space.project}/app`, space.home)
+    const greet = '---\ndescription: Greets.\n---\n\nSend greetings.\n'
+    const parts = { '.kit/skills/tidy-up/SKILL.md': skill('tidy-up'), '.kit/commands/greet.md': greet }
+    project.write({ ...rulesKit(agent), ...spyKit(agent.id), ...parts })
+    project.install()
+    const [first] = (await space.run(agent, { cwd: 'app', prompt: '/greet Ada' })).shown
+    const arrived = ['The rule of the kit.', 'tidy-up', 'Send greetings.'].map((text) => first.includes(text))
+    expect([...arrived, spyOn(project).events().length > 0]).toEqual([true, false, false, false])
+    expect(['tidy-up', 'greet', 'spy'].map((name) => cell(project, name).status)).toEqual(Array(3).fill('missing'))
+  })
+
   test('in yolo mode nobody is there, and a stop is continued once', async () => {
     const launch = async (setup) => ({ ...(await agent.driver.launch(setup)), args: ['do it'] })
     const { run, answer, events } = setUp({ ...agent, driver: { ...agent.driver, launch } })
