@@ -153,12 +153,20 @@ const SETUPS = {
     [{}, { OPENCODE_PURE: '1' }, false],
     [{}, { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }, false],
   ],
-  gemini: ({ dir, home }) => [
+  gemini: ({ dir, home, json }) => [
     [{ '.gemini/trustedFolders.json': {} }, {}, false],
     [{ '.gemini/trustedFolders.json': { [home]: 'TRUST_PARENT' } }, {}, true],
     [{ '.gemini/trustedFolders.json': { [dirname(dir)]: 'TRUST_FOLDER', [dir]: 'DO_NOT_TRUST' } }, {}, false],
     [{ '.gemini/settings.json': { hooksConfig: { enabled: false } } }, {}, false],
-    [{ '.gemini/settings.json': { hooksConfig: { disabled: ['kit-UserPromptSubmit'] } } }, {}, false],
+    [
+      {
+        '.gemini/settings.json': {
+          hooksConfig: { disabled: [json('.gemini/settings.json').hooks.BeforeAgent[0].hooks[0].name] },
+        },
+      },
+      {},
+      false,
+    ],
   ],
   copilot: ({ dir }) => [
     [{ '.copilot/config.json': { trustedFolders: [] } }, {}, false],
