@@ -1,5 +1,15 @@
 // Reads a project's files. Everything that is planned or reported is read through here, once.
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+} from 'node:fs'
 import { dirname, relative, resolve, sep } from 'node:path'
 import { Refusal } from '../kit/errors.ts'
 import { LIMITS } from '../kit/limits.ts'
@@ -58,7 +68,13 @@ export class Disk {
   read(path: string, limit: number = LIMITS.fileBytes): Buffer | undefined {
     const { real, kind, size } = this.locate(path)
     if (size > limit) throw tooLarge(path, limit)
-    return kind === 'file' ? readFileSync(real) : undefined
+    if (kind !== 'file') return undefined
+    // One byte more than expected, so that a file that has grown since is noticed, and then read whole.
+    const bytes = Buffer.allocUnsafe(size + 1)
+    const descriptor = openSync(real, 'r')
+    const read = readSync(descriptor, bytes, 0, size + 1, 0)
+    closeSync(descriptor)
+    return read === size ? bytes.subarray(0, size) : readFileSync(real)
   }
 
   list(folder: string): string[] {

@@ -10,8 +10,8 @@ export interface Frontmatter {
   flaw?: Problem
 }
 
-/** Lines of `key: words` that YAML can only read as strings. Most skills have no others, and are read 20 times faster. */
-const PLAIN = /^(?:\n[a-z][\w-]*: (?!(?:true|false|null)$)[a-z][^\n:#\p{Cc}]*(?<! ))+$/imu
+/** Lines of `key: words` that YAML can only read as strings. Most skills have no others, and need no parser. */
+const PLAIN = /^---((?:\n[a-z][\w-]*: (?!(?:true|false|null)\n)[a-z][^:#\p{Cc}\u2028\u2029]*(?<! ))+)\n---\n/iu
 
 /** Takes each top-level `key:` by itself, and as text where it is not valid YAML. */
 function readByLine(file: string, yaml: string): Record<string, unknown> {
@@ -26,12 +26,16 @@ function readByLine(file: string, yaml: string): Record<string, unknown> {
 }
 
 export function readFrontmatter(file: string, text: string): Frontmatter {
+  const [head, lines] = PLAIN.exec(text) ?? []
+  if (head && lines) {
+    const pairs = lines
+      .slice(1)
+      .split('\n')
+      .map((line) => line.split(': '))
+    return { data: Object.fromEntries(pairs), body: text.slice(head.length) }
+  }
   let flaw: Problem | undefined
   const yaml = (block: string): object => {
-    if (PLAIN.exec(block)?.[0] === block) {
-      const lines = block.slice(1).split('\n')
-      return Object.fromEntries(lines.map((line) => line.split(': ')))
-    }
     try {
       const { value } = readYaml(file, block)
       return typeof value === 'object' && value !== null ? value : {}
