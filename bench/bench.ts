@@ -2,13 +2,19 @@
 import { cpus } from 'node:os'
 import { otherCommands } from './commands.ts'
 import { hookCalls } from './hooks.ts'
+import { losses } from './losses.ts'
 import { againstPeers } from './peers.ts'
+import { installPeers } from './tools.ts'
 
 const words = process.argv.slice(2)
 const sizes = words.map(Number).filter(Boolean)
 const wanted = (part: string): boolean => words.length === sizes.length || words.includes(part)
 
 console.log(`Node ${process.version} on ${cpus().length} cores (${cpus()[0]?.model}), ${process.platform}.`)
-if (wanted('peers')) againstPeers(sizes.length > 0 ? sizes : [17, 200, 2000])
+if (wanted('peers')) {
+  installPeers()
+  losses()
+  againstPeers(sizes.length > 0 ? sizes : [17, 200, 2000])
+}
 if (wanted('hooks')) await hookCalls()
 if (wanted('commands')) otherCommands()

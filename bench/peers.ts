@@ -1,27 +1,10 @@
 // Install and check against other tools, on the same kit.
-import { execFileSync } from 'node:child_process'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import fs from 'fs-extra'
-import { kitInput, rulerInput, rulesyncInput } from './inputs.ts'
-import { KIT, ms, peakMemory, race, ratio, repository, table, timed } from './measure.ts'
-
-const FOLDER = resolve('.cache/peers')
-const PACKAGES = { rulesync: '17.0.0', '@intellectronica/ruler': '0.3.44' }
-const bin = (name: string): string => join(FOLDER, 'node_modules/.bin', name)
-
-const TOOLS = [
-  { input: kitInput, install: [KIT, 'install'], check: [KIT, 'check'] },
-  { input: rulesyncInput, install: [bin('rulesync'), 'generate'], check: [bin('rulesync'), 'generate', '--check'] },
-  { input: rulerInput, install: [bin('ruler'), 'apply', '--local-only'], check: undefined },
-]
+import { ms, peakMemory, race, ratio, repository, table, timed } from './measure.ts'
+import { TOOLS } from './tools.ts'
 
 export function againstPeers(sizes: number[]): void {
-  fs.outputJsonSync(join(FOLDER, 'package.json'), { private: true, dependencies: PACKAGES })
-  execFileSync('npm', ['install', '--ignore-scripts', '--loglevel=error'], {
-    cwd: FOLDER,
-    stdio: ['ignore', 'ignore', 'inherit'],
-  })
-
   const rows = sizes.flatMap((size) => {
     const rounds = size > 1000 ? 3 : 9
     const node = (dir: string, args: string[]): number => timed(dir, ['node', ...args]).milliseconds

@@ -61,13 +61,7 @@ async function buildRuntime(): Promise<void> {
   }
   await bundle(entries, 'dist/runtime')
   // Mostly the shell parser's library. Its size is what every shell call waits for.
-  const compact = {
-    minifyWhitespace: true,
-    minifySyntax: true,
-    minifyIdentifiers: true,
-    charset: 'ascii',
-    lineLimit: 200,
-  } as const
+  const compact = { minify: true, lineLimit: 200 }
   const onDemand = "export const readShell = (command, cwd) => require('./shell.cjs').readShell(command, cwd)"
   await bundle({ api: 'kit/index.ts' }, 'dist/runtime', {
     external: ['./shell.cjs'],
@@ -104,9 +98,7 @@ async function buildCli(): Promise<void> {
     banner: { js: "'use strict';" },
     external: ['esbuild'],
     mainFields: ['module', 'main'],
-    charset: 'ascii',
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     // A script from the code cache cannot use `import()`.
     supported: { 'dynamic-import': false },
     define: { KIT_VERSION: JSON.stringify(version), KIT_HASH: JSON.stringify(hashOf(shipped.join('\n'))) },
