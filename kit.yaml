@@ -16,18 +16,18 @@ hooks:
     blocks: true
     options:
       agree: >-
-        yes, y, yeah, ye, yea, yep, yup, ya, yah, yse, yeh, aye, ok, okay, okey, okie, k, kk, alright, all right, sure,
-        of         course, absolutely, definitely, certainly, indeed, affirmative, exactly, precisely, correct, right,
+        yes, y, yeah, ye, yea, yep, yup, ya, yah, yse, yeh, aye, ok, okay, okey, okie, k, kk, alright, all right,
+        sure, of course, absolutely, definitely, certainly, indeed, affirmative, exactly, precisely, correct, right,
         spot on, that's it, you got it, nailed it, agree, agreed, approve, approved, you have my approval, accept,
-        accepted, confirm, confirmed, deal, fine, good, great, perfect, excellent, awesome, cool, lgtm, sgtm, wfm, works
-        for me, that works, that'll do, makes sense, sounds like a plan, why not, no objections, no problem, green
-        light, go, go ahead, go for it, go         on, good to go, carry on, continue, proceed, start, begin, get
-        started, get going, do it, do that, do this, do         so, please do, make it so, make it happen, make the
-        change, make the changes, ship it, send it, build it, fix         it, fix that, implement it, implement that,
-        implement the plan, apply it, apply that, apply the fix, try it, try         that, give it a go, give it a shot,
-        have at it, feel free, knock yourself out, crack on, get on with it, by all         means, let's roll, roger,
-        happy, that's the idea, that's the plan, that's what I want, sounds reasonable, be my         guest, your call,
-        up to you, you decide, whatever you think, use your judgment, use your judgement, your         recommendation,
+        accepted, confirm, confirmed, deal, fine, good, great, perfect, excellent, awesome, cool, lgtm, sgtm, wfm,
+        works for me, that works, that'll do, makes sense, sounds like a plan, why not, no objections, no problem,
+        green light, go, go ahead, go for it, go on, good to go, carry on, continue, proceed, start, begin,
+        get started, get going, do it, do that, do this, do so, please do, make it so, make it happen,
+        make the change, make the changes, ship it, send it, build it, fix it, fix that, implement it, implement that,
+        implement the plan, apply it, apply that, apply the fix, try it, try that, give it a go, give it a shot,
+        have at it, feel free, knock yourself out, crack on, get on with it, by all means, let's roll, roger, happy,
+        that's the idea, that's the plan, that's what I want, sounds reasonable, be my guest, your call, up to you,
+        you decide, whatever you think, use your judgment, use your judgement, your recommendation,
         your recommendations, your suggestion, as you suggest, as proposed, +1, 👍, 👌, ✅, 🚀
       alsoAgree: []
 

@@ -1,9 +1,9 @@
 import path from 'node:path'
 import { type Event, type Handler, readShell, type ShellCommand } from 'behavior-kit'
+import { hasGitFlag } from './lib/git-flags.ts'
+import { covers, leadsInto } from './lib/glob.ts'
 import { realPath } from './lib/project-files.ts'
-import { hasGitFlag } from './shell-guard/flags.ts'
-import { covers, leadsInto } from './shell-guard/glob.ts'
-import { shown, shownPath } from './shell-guard/wording.ts'
+import { shown, shownPath } from './lib/wording.ts'
 
 const configGuard: Handler<'PreToolUse'> = (event) => {
   const { tool, cwd } = event

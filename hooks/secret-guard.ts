@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Event, FileEdit, Handler, ShellCommand } from 'behavior-kit'
 import { findSecret, isInside, readShell } from 'behavior-kit'
+import { gitLines, isIgnored } from './lib/git-lines.ts'
+import { covers } from './lib/glob.ts'
 import { realPath } from './lib/project-files.ts'
-import { gitLines, isIgnored } from './shell-guard/git-lines.ts'
-import { covers } from './shell-guard/glob.ts'
-import { filesNamedBy, secretKind } from './shell-guard/secret-files.ts'
-import { shownPath } from './shell-guard/wording.ts'
+import { filesNamedBy, secretKind } from './lib/secret-files.ts'
+import { shownPath } from './lib/wording.ts'
 
 interface Options {
   /** Files, folders or wildcard paths that may be read, relative to the project. */

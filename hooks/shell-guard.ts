@@ -1,9 +1,9 @@
 import { type Handler, readShell } from 'behavior-kit'
+import { shown } from './lib/wording.ts'
 import { deletionRules } from './shell-guard/deletions.ts'
 import { gitRules } from './shell-guard/git-rules.ts'
 import { RULES, type RuleId } from './shell-guard/rules.ts'
 import { systemRule } from './shell-guard/system.ts'
-import { shown } from './shell-guard/wording.ts'
 
 interface Options {
   /** Ids of rules that this project does without. */

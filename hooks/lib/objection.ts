@@ -37,6 +37,7 @@ const HOLDS = [
   /\b(?:i|we) (?:need|have|want|should|must)\b[^.,\n]{0,60}\bfirst\b(?! \w)/,
   /\b(?:questions?(?: first|:)|(?:a|one|quick|another) (?:more )?question|(?:until|once|after|when) i (?:say|confirm|approve|tell|give))/,
   /\b(?:what i (?:really |actually )?(?:need|want|meant?) (?:is|was)|actually\b[^.\n]{0,80}\binstead\b(?! of))/,
+  /\b(?:is|was) (?:what|all) (?:the|it|my|he|she|they)\b[^.\n]{0,30}\b(?:says?|said|prints?|printed|shows?|showed)\b/,
   /^\w+,? (?:(?:but |only ){0,2}(?:after|once) (?:i|ive|we|weve)|i (?:saw|noticed|know|tried))\b/,
 ]
 const STOPS =

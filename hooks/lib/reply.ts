@@ -31,6 +31,12 @@ const ACKNOWLEDGES = /^(?:ok|okay|k|right|alright|cool|good|great|nice|fine)$/
 const NEW_THOUGHT =
   /^(?:so|now (?:i|it|the|there)|the|my|there|theres|here|heres|i (?!think so|trust|like|want|prefer|guess)\w+|it|its|another|different|next|new|one more|interesting|weird|strange)\b/
 
+/** After any agreeing word, a report shows that it answers some other question: "yes, it fails on CI too". */
+const REPORT =
+  /^(?:(?:it|that|this|they|the \w+) (?:also |still |only |always )?(?:fail|crash|happen|break|broke|throw|hang|time[sd] out|error|did|was|used to)|(?:its|it is|they are|the \w+ is) (?:still |also )?(?:failing|broken|crashing|happening|installed|running)|i (?:also |still |already )?(?:see the|get (?:the|an?)|got (?:the|an?)|did|ran|restarted|can reproduce)\b)/
+/** An agreeing word as a verb with an object: "correct the goal". */
+const ORDER = /^(?:please )?(?:correct|confirm) (?:the|your|this|that|it)\b(?! is)/
+
 function wordsOf(text: string): string[] {
   return text
     .replace(/[\u2600-\u27bf]|[\ud83c-\ud83e][\udc00-\udfff]/g, ' $& ')
@@ -41,6 +47,7 @@ function wordsOf(text: string): string[] {
 function readClause(clause: string, phrases: Set<string>): Clause {
   const words = wordsOf(clause)
   const agreed: string[] = []
+  if (ORDER.test(clause)) return { agreed, rest: words }
   let restAt = 0
   for (let at = 0; at < words.length; ) {
     const phrase = [5, 4, 3, 2, 1]
@@ -67,6 +74,7 @@ function agrees({ agreed, rest: [next] }: Clause): boolean {
 function startsAgreeing([first, second]: Clause[]): boolean {
   if (!first || !agrees(first)) return false
   const sequel = (first.rest.length > 0 ? first : second)?.rest.join(' ') ?? ''
+  if (REPORT.test(sequel) && !GO_AHEAD.test(first.agreed.join())) return false
   return !(first.agreed.every((word) => ACKNOWLEDGES.test(word)) && NEW_THOUGHT.test(sequel))
 }
 

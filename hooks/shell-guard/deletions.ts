@@ -1,8 +1,8 @@
 import path from 'node:path'
 import { homeFolder, isInside, relativePath, type ShellCommand } from 'behavior-kit'
+import { gitLines, isIgnored } from '../lib/git-lines.ts'
+import { covers, hasWildcard, isCatchAll, nameMatches, namesOf } from '../lib/glob.ts'
 import { isGenerated, isScratch } from './disposable.ts'
-import { gitLines, isIgnored } from './git-lines.ts'
-import { covers, hasWildcard, isCatchAll, nameMatches, namesOf } from './glob.ts'
 import type { RuleId } from './rules.ts'
 import type { Setting } from './setting.ts'
 

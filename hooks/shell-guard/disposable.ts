@@ -2,7 +2,7 @@
 
 import path from 'node:path'
 import { homeFolder, isInside } from 'behavior-kit'
-import { covers, isCatchAll, leadsInto, namesOf } from './glob.ts'
+import { covers, isCatchAll, leadsInto, namesOf } from '../lib/glob.ts'
 import type { Setting } from './setting.ts'
 
 /** Whether a file or folder name, or a pattern for one, stands for something that tools generate. */

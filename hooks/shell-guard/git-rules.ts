@@ -1,6 +1,6 @@
 import type { ShellCommand } from 'behavior-kit'
+import { hasGitFlag } from '../lib/git-flags.ts'
 import { isGenerated, isScratch } from './disposable.ts'
-import { hasGitFlag } from './flags.ts'
 import { GitState, isRedirected } from './git-state.ts'
 import type { RuleId } from './rules.ts'
 import type { Setting } from './setting.ts'
@@ -55,6 +55,10 @@ function localRule(command: ShellCommand, state: GitState): RuleId | undefined {
     case 'switch':
     case 'checkout-index':
       return when((forced || has('--discard-changes')) && state.hasChanges(), 'git-discard')
+    case 'apply': {
+      const reverts = has('-R', '--reverse') && !has('--check', '--stat', '--numstat', '--cached')
+      return when(reverts && state.isFedOwnChanges() && state.hasChanges(), 'git-discard')
+    }
     case 'read-tree':
       return when(has('--reset') && has('-u') && state.hasChanges(), 'git-discard')
     case 'rm':

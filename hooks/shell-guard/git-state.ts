@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import type { ShellCommand } from 'behavior-kit'
-import { gitLines } from './git-lines.ts'
+import { gitLines } from '../lib/git-lines.ts'
 import { commandsBefore, type Setting } from './setting.ts'
 
 const HARMLESS_GIT = /^(status|diff|log|show|fetch|rev-parse|ls-files|remote)$/
@@ -41,6 +41,13 @@ export class GitState {
   hasOwnCommits(tips: string[], kept: string): boolean {
     if ([...tips, kept].some((name) => name[0] === '-')) return true
     return this.ask(['rev-list', '-1', ...tips, '--not', kept, '--remotes', '--'])?.length !== 0
+  }
+
+  /** Whether the command reads a diff of the uncommitted changes from a pipe. */
+  isFedOwnChanges(): boolean {
+    const source = commandsBefore(this.command, this.setting).at(-1)
+    if (source?.subcommand !== 'diff' || this.command.operands.some((file) => file !== '-')) return false
+    return source.operands.every((word) => word === 'HEAD' || this.isPath(word))
   }
 
   /** Whether `git checkout word` means a path. A branch of the same name wins. */

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { homeFolder, type ShellCommand } from 'behavior-kit'
+import { covers, namesOf } from '../lib/glob.ts'
 import { isScratch } from './disposable.ts'
-import { covers, namesOf } from './glob.ts'
 import type { RuleId } from './rules.ts'
 import type { Setting } from './setting.ts'
 

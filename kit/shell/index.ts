@@ -1,8 +1,9 @@
 import { homeFolder } from '../paths.ts'
+import { Alternatives } from './alternatives.ts'
 import { LimitReached } from './budget.ts'
 import { Reader } from './reader.ts'
 import { newScope } from './scope.ts'
-import type { ShellScript } from './types.ts'
+import type { ShellCommand, ShellScript } from './types.ts'
 
 let last: { command: string; cwd: string; home: string; script: ShellScript } | undefined
 
@@ -16,7 +17,31 @@ export function readShell(command: string, cwd: string): ShellScript {
 }
 
 function read(command: string, cwd: string): ShellScript {
-  const reader = new Reader()
+  const readings: ShellScript[] = []
+  for (let count = 1; readings.length < count && !readings.at(-1)?.unreadable; ) {
+    const alternatives = new Alternatives(readings.length)
+    readings.push(readOnce(command, cwd, alternatives))
+    count = Math.max(count, alternatives.count)
+  }
+  const latest = readings.at(-1) as ShellScript
+  return readings.length > 1 ? { ...latest, commands: merged(readings) } : latest
+}
+
+/** Each command once, with what later readings make of it right behind it. */
+function merged(readings: ShellScript[]): ShellCommand[] {
+  const longest = Math.max(...readings.map(({ commands }) => commands.length))
+  return Array.from({ length: longest }, (_, at) => {
+    const forms = readings.flatMap(({ commands }) => commands[at] ?? [])
+    return [
+      ...new Map(
+        forms.map((form) => [JSON.stringify([form.program, form.args, form.writes, form.reads]), form]),
+      ).values(),
+    ]
+  }).flat()
+}
+
+function readOnce(command: string, cwd: string, alternatives: Alternatives): ShellScript {
+  const reader = new Reader(alternatives)
   try {
     reader.script(command, newScope(cwd))
     return { commands: reader.commands }

@@ -1,4 +1,5 @@
-import type { Assignment, Command, CommandArgument, ParsedScript, Redirection, SyntaxNode, While } from 'unbash'
+import type { AndOr, Assignment, Command, CommandArgument, ParsedScript, Redirection, SyntaxNode, While } from 'unbash'
+import type { Alternatives } from './alternatives.ts'
 import { Budget, LimitReached } from './budget.ts'
 import { builtinOf, lines } from './builtins.ts'
 import { describe, type Streams } from './describe.ts'
@@ -21,7 +22,11 @@ export class Reader implements Substitutions {
   private readonly words = new Words(this)
   /** The text of pipes, and of files that the script has filled, by absolute path. */
   private readonly contents = new Map<string, string>()
+  /** The scripts of `>(…)`, by the name of the pipe that feeds them. */
+  private readonly sinks = new Map<string, (text: string) => void>()
   private readonly running = new Set<SyntaxNode>()
+
+  constructor(private readonly alternatives: Alternatives) {}
 
   script(text: string, scope: Scope, stdin: string = UNKNOWN): string {
     this.budget.spend(text.length * 4)
@@ -39,6 +44,12 @@ export class Reader implements Substitutions {
   pipeWith(text: string): string {
     const name = `/dev/fd/${63 + this.contents.size}`
     this.contents.set(locate(undefined, name) ?? name, text)
+    return name
+  }
+
+  pipeTo(script: ParsedScript | undefined, scope: Scope): string {
+    const name = this.pipeWith(this.substitute(script, scope))
+    this.sinks.set(locate(undefined, name) ?? name, (piped) => this.substitute(script, { ...scope, piped }))
     return name
   }
 
@@ -67,9 +78,7 @@ export class Reader implements Substitutions {
         if (node.commands.length === 1) return node.commands.map(read).join('')
         return node.commands.reduce((piped, stage) => this.node(stage, { ...subshell(scope), piped }, piped), stdin)
       case 'AndOr':
-        return node.commands
-          .map((child, i) => (node.operators[i - 1] === '||' ? this.fallback(child, scope, stdin) : read(child)))
-          .join('')
+        return this.chain(node, scope, stdin)
       case 'If':
         for (const { clause } of [node, ...node.elif]) read(clause)
         return this.branches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, stdin)
@@ -107,18 +116,33 @@ export class Reader implements Substitutions {
     }
   }
 
+  /** What follows `&&` is taken to run, unless it hangs on a test. */
+  private chain({ commands, operators }: AndOr, scope: Scope, stdin: string): string {
+    const read = (): string =>
+      commands
+        .map((child, i) =>
+          operators[i - 1] === '||' ? this.fallback(child, scope, stdin) : this.node(child, scope, stdin),
+        )
+        .join('')
+    const [first] = commands
+    const tests =
+      first?.type === 'TestCommand' || (first?.type === 'Command' && ['[', 'test'].includes(first.name?.text ?? ''))
+    if (!tests || operators.includes('||')) return read()
+    return this.alternatives.read([read, undefined], scope, (body) => body?.() ?? '')
+  }
+
   /** Reads alternatives, each from the same folder. `undefined` is the case that none is taken. */
   private branches(bodies: (SyntaxNode | undefined)[], scope: Scope, stdin: string): string {
     const start = scope.cwd
     const ends = new Set<string | undefined>()
-    const outputs = bodies.map((body) => {
+    const outputs = this.alternatives.read(bodies, scope, (body) => {
       scope.cwd = start
       const output = body ? this.node(body, scope, stdin) : ''
       ends.add(scope.cwd)
       return output
     })
     if (ends.size > 1) scope.cwd = undefined
-    return outputs.join('')
+    return outputs
   }
 
   /** What follows `||` runs only after a failure, so its output is left out: `$(mktemp -d || echo x)` is one path. */
@@ -207,6 +231,7 @@ export class Reader implements Substitutions {
   private deliver(output: string, { stdout }: Streams): string {
     if (!stdout) return output
     if (stdout.file) {
+      this.sinks.get(stdout.file)?.(output)
       const before = stdout.append ? (this.contents.get(stdout.file) ?? '') : ''
       // A download that was saved can be looked at before it runs.
       this.contents.set(stdout.file, before + output.replaceAll(DOWNLOADED, UNKNOWN))
@@ -239,6 +264,9 @@ export class Reader implements Substitutions {
       if (inPlace && 'script' in launch) return this.script(launch.script, shell, stdin)
       return this.launch(launch, { ...scope, cwd: command.cwd }, stdin)
     })
+    for (const file of this.sinks.size ? (effects.writes ?? []) : []) {
+      if (effects.output) this.sinks.get(locate(scope.cwd, file) ?? '')?.(effects.output)
+    }
     const unknown = streams.stdin.includes(DOWNLOADED) ? DOWNLOADED : UNKNOWN
     return this.deliver(effects.output ?? (outputs?.length ? outputs.join('') : `${unknown}\n`), streams)
   }

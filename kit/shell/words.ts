@@ -16,6 +16,8 @@ export interface Substitutions {
   substitute(script: ParsedScript | undefined, scope: Scope): string
   /** The name of a pipe that holds `text`. */
   pipeWith(text: string): string
+  /** The name of a pipe that feeds `script`. */
+  pipeTo(script: ParsedScript | undefined, scope: Scope): string
 }
 
 /** Turns words into the text that a program receives. */
@@ -84,6 +86,7 @@ export class Words {
       case 'CommandExpansion':
         return expanded([this.reader.substitute(part.script, scope).trimEnd()])
       case 'ProcessSubstitution':
+        if (part.operator === '>') return this.reader.pipeTo(part.script, scope)
         return this.reader.pipeWith(this.reader.substitute(part.script, scope))
       case 'BraceExpansion': {
         const mark = split ? markBraces : String

@@ -6,7 +6,7 @@ import { type Call, type Effects, type Programs, removals } from '../program.ts'
 import { UNKNOWN } from '../unknown.ts'
 import { few } from './fan-out.ts'
 import { move } from './files.ts'
-import { prints } from './printers.ts'
+import { EVERY_FILE, prints } from './printers.ts'
 
 const valuedOf = byName({
   'commit tag merge': '-m -F -C -c -t -S? -u? --message --file --author --date --fixup --squash --trailer',
@@ -70,7 +70,11 @@ function subcommand(name: string, call: Call): Effects {
     case 'show':
     case 'cat-file':
       return { reads: operands.filter((word) => word.includes(':')).map((word) => word.slice(word.indexOf(':') + 1)) }
+    case 'status':
+      return operands.length || args.has('--ignored') ? {} : prints([EVERY_FILE])
     case 'diff':
+      if (args.has('--name-only', '--name-status') && operands.every((word) => word === 'HEAD'))
+        return prints([EVERY_FILE])
       return { reads: args.has('--no-index') ? operands : [], writes: args.values('--output') }
     case 'submodule': {
       if (operands[0] !== 'foreach') return {}
@@ -87,7 +91,7 @@ function subcommand(name: string, call: Call): Effects {
     case 'ls-files': {
       if (args.has('-i', '--ignored', '-d', '--deleted')) return {}
       const patterns = operands.map((word) => (word.includes('*') ? `./**/${word}` : word))
-      return prints(patterns.length ? patterns : ['./**/*'])
+      return prints(patterns.length ? patterns : [EVERY_FILE])
     }
     default:
       return {}

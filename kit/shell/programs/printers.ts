@@ -5,6 +5,9 @@ import { locate, tempFolder } from '../locate.ts'
 import type { Effects, Programs } from '../program.ts'
 import { isKnown, UNKNOWN } from '../unknown.ts'
 
+/** What a listing of a project's files stands for. */
+export const EVERY_FILE = './**/*'
+
 export const PRINTERS: Programs = {
   echo: {
     effects: ({ args: { words } }) => {

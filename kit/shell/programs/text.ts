@@ -4,6 +4,7 @@ import type { Arguments } from '../arguments.ts'
 import type { Call, Effects, Programs } from '../program.ts'
 import { isKnown, UNKNOWN } from '../unknown.ts'
 import { inlineCode } from './inline-code.ts'
+import { EVERY_FILE } from './printers.ts'
 
 const GREP_OPTIONS = '-e -f -m -A -B -C --regexp --file --max-count --context --include --exclude --exclude-dir'
 const NAMES_ONLY = ['-q', '-l', '-c', '--quiet', '--count', '--files', '--files-with-matches', '--files-without-match']
@@ -19,7 +20,11 @@ export const TEXT_TOOLS: Programs = {
     {
       effects: ({ args }) => ({ reads: args.operands }),
     },
-  cut: { valued: '-d -f -c -b', effects: ({ args }) => ({ reads: args.operands }) },
+  cut: {
+    valued: '-d -f -c -b',
+    effects: (call) => ({ reads: call.args.operands, output: column(call, call.args.operands) }),
+  },
+  tr: { effects: (call) => ({ output: column(call, []) }) },
   'head tail': {
     valued: '-n -c --lines --bytes',
     effects: (call) => ({ reads: call.args.operands, output: someOf(call, call.args.operands) }),
@@ -53,18 +58,23 @@ export const TEXT_TOOLS: Programs = {
   },
   'sed gsed': {
     valued: '-e -f -i? -I? --expression --file',
-    effects: ({ args }) => {
+    effects: (call) => {
+      const { args } = call
       // BSD's `-i ''` leaves an empty operand.
       const files = afterProgram(args, args.operands.filter(Boolean))
-      return args.has('-i', '-I', '--in-place') ? { writes: files } : { reads: files }
+      return args.has('-i', '-I', '--in-place')
+        ? { writes: files }
+        : { reads: files, output: column(call, files, args.has('-n') ? args.operands[0]?.split('/')[1] : undefined) }
     },
   },
   'awk gawk mawk nawk': {
     valued: '-F -v -f -i',
-    effects: ({ args }) => {
+    effects: (call) => {
+      const { args } = call
       const files = afterProgram(args, args.operands).filter((word) => !/^\w+=/.test(word))
       const { launches } = inlineCode(args.operands[0] ?? '', 'awk')
-      return { launches, ...(args.value('-i') === 'inplace' ? { writes: files } : { reads: files }) }
+      const output = column(call, files, args.operands[0]?.split('{', 1)[0])
+      return { launches, output, ...(args.value('-i') === 'inplace' ? { writes: files } : { reads: files }) }
     },
   },
   'jq yq': {
@@ -91,8 +101,17 @@ function search(call: Call, quiet: boolean): Effects {
   const included = args.values('--include', '-g', '--glob').filter((glob) => glob[0] !== '!')
   return {
     reads: [...files, ...included.map((glob) => `${files[0] ?? '.'}/**/${glob}`)],
-    output: args.has('-v') && !files.length ? stdin : someOf(call, files),
+    output:
+      args.has('-v') && !files.length
+        ? stdin
+        : (column(call, files, args.value('-e') ?? args.operands[0]) ?? someOf(call, files)),
   }
+}
+
+/** A column of `git status` still lists the work there is, unless `filter` goes by more than the status letters. */
+function column(call: Call, files: string[], filter = ''): string | undefined {
+  if (files.length || call.stdin !== `${EVERY_FILE}\n`) return undefined
+  return /[a-z]/.test(filter.replace(/\\s|modified/g, '')) ? someOf(call, files) : call.stdin
 }
 
 /** Some lines of a list of files: still in the same folders, but no longer everything there. */

@@ -1,5 +1,5 @@
 import { isInside, redactSecrets, relativePath, type ShellCommand } from 'behavior-kit'
-import { oneLine } from '../lib/text.ts'
+import { oneLine } from './text.ts'
 
 /** A command as a message quotes it: short, on one line and without credentials. */
 export function shown({ program, args }: ShellCommand): string {

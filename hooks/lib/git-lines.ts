@@ -1,4 +1,4 @@
-import { git } from '../lib/git.ts'
+import { git } from './git.ts'
 
 /** The lines that git prints in `cwd`. Undefined if it fails, or if too little time is left before `deadline`. */
 export function gitLines(cwd: string | undefined, args: string[], deadline: number): string[] | undefined {
