@@ -47,6 +47,8 @@ export interface EventSupport extends Powers {
 export interface ToolSupport {
   /** The agent's tool names, as regular expressions for whole names. */
   names: string[]
+  /** Further names by which a matcher reaches these tools. */
+  aliases?: string[]
   /** The version from which hooks see it. */
   since?: string
   /** The agent has no such tool, and does that work with this kind. */

@@ -1,6 +1,6 @@
 // The command line. Each command is a module in `commands/`, loaded only when it is run.
 import { Command, CommanderError, Option } from 'commander'
-import { reportFailure } from './output/failure.ts'
+import { printFailureJson, reportFailure } from './output/failure.ts'
 import { version } from './package.ts'
 
 interface Spec {
@@ -138,7 +138,10 @@ export async function main(argv: string[]): Promise<number> {
     await program.parseAsync(argv, { from: 'user' })
     return status
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
-    return reportFailure(error)
+    const wantsJson = argv.includes('--json')
+    if (!(error instanceof CommanderError)) return reportFailure(error, wantsJson)
+    if (error.exitCode === 0) return 0
+    if (wantsJson) printFailureJson(2, [{ message: error.message.replace(/^error: /, '') }])
+    return 2
   }
 }

@@ -23,6 +23,9 @@ export interface Pin {
 /** `hash` covers what the lock does not spell out: an item's files, code or text. */
 type Hashed<T> = T & { hash: string }
 
+/** `script` is the file of the project that its own `run:` command starts. */
+export type ResolvedHook = Hashed<Hook> & { script?: string }
+
 export interface Gap extends Lack {
   item: string
   agent: string
@@ -30,7 +33,7 @@ export interface Gap extends Lack {
 
 /** The kit without its bulk. Enough for every report. */
 export interface Resolved extends Policy {
-  hooks: Hashed<Hook>[]
+  hooks: ResolvedHook[]
   skills: Hashed<Item & SkillListing>[]
   rules: Hashed<Item & { paths?: string[] }>[]
   mcp: Server[]

@@ -1,5 +1,7 @@
 // Applies a prepared install, and says what each agent then has.
-import { targetsOf } from '../adapters/index.ts'
+import type { Obstacle, ProjectFiles } from '../adapters/adapter.ts'
+import { adapters, targetsOf } from '../adapters/index.ts'
+import type { Problem } from '../kit/errors.ts'
 import { budgets } from './audit/budgets.ts'
 import { coverage } from './audit/coverage.ts'
 import { carryOut, type Permissions } from './carry-out.ts'
@@ -10,6 +12,18 @@ import { actionOf } from './plan/types.ts'
 import type { Prepared } from './prepare.ts'
 import { projectFiles } from './project-files.ts'
 
+/** A file that we create for one agent can hide the user's servers from another, which the kit need not serve. */
+function sideEffects(before: ProjectFiles, after: ProjectFiles, agents: string[]): Problem[] {
+  const served = targetsOf(agents).map(({ adapter }) => adapter.id)
+  const bystanders = adapters.filter(({ id, signs }) => !served.includes(id) && signs.some(before.exists))
+  const obstacles = (project: ProjectFiles): Obstacle[] =>
+    bystanders.flatMap((adapter) => adapter.obstacles({ project, served })).filter(({ part }) => part === 'mcp')
+  const known = obstacles(before).map(({ reason }) => reason)
+  return obstacles(after).flatMap(({ reason, remedy }) =>
+    known.includes(reason) ? [] : { message: reason, next: remedy },
+  )
+}
+
 export async function finish(
   disk: Disk,
   { plan, lock, own, warnings }: Prepared,
@@ -19,6 +33,7 @@ export async function finish(
   // Worked out before the disk changes, so that a dry run reports just what the install would.
   const project = projectFiles(disk, plan.changes)
   const reports = { ...coverage(lock, project, []), budgets: budgets(lock.resolved, own, project) }
+  const caused = sideEffects(projectFiles(disk), project, lock.resolved.agents)
   const done = await carryOut(disk, plan, permissions)
   return {
     ...done,
@@ -28,7 +43,7 @@ export async function finish(
     servedBefore: targetsOf(last?.resolved.agents ?? []).map(({ adapter }) => adapter),
     resolved: lock.resolved,
     differences: plan.differences,
-    warnings,
+    warnings: [...caused, ...warnings],
   }
 }
 

@@ -1,4 +1,5 @@
 // Everything an install does before it writes: load, compile, plan, and make the new lock.
+import { isDeepStrictEqual } from 'node:util'
 import { adapters, agentIds, type Target, targetsOf } from '../adapters/index.ts'
 import { isOurCommand, RUNTIME } from '../adapters/shared/hook-command.ts'
 import { missing } from '../adapters/shared/placing.ts'
@@ -99,8 +100,9 @@ function clashGaps(differences: Difference[]): Gap[] {
 function lockChange(disk: Disk, last: Lock | undefined, lock: Lock): Change[] {
   const before = disk.read(LOCK)
   const after = Buffer.from(lockText(lock))
-  const values = (bytes: Buffer): string => JSON.stringify(readValue(LOCK, bytes.toString()))
-  const same = before && last && !last.conflicted && (before.equals(after) || values(before) === values(after))
+  const values = (bytes: Buffer): unknown => readValue(LOCK, bytes.toString())
+  const same =
+    before && last && !last.conflicted && (before.equals(after) || isDeepStrictEqual(values(before), values(after)))
   return same ? [] : [{ path: LOCK, real: disk.locate(LOCK).real, before, after }]
 }
 

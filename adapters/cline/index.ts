@@ -1,5 +1,5 @@
-import { LIMITS } from '../../kit/limits.ts'
 import type { Adapter, Layout, Obstacle } from '../adapter.ts'
+import { isBelowGitRoot } from '../shared/git-root.ts'
 import { markdownEntry, missing } from '../shared/placing.ts'
 import { type PluginForm, pluginFile, pluginsIn } from '../shared/plugin.ts'
 import { encode } from './runtime.ts'
@@ -18,14 +18,12 @@ const FORM: PluginForm = {
 
 /** Wherever it starts, Cline looks for everything but rules at the root of the git repository. */
 function obstacles({ project }: Layout): Obstacle[] {
-  const upwards = Array.from({ length: LIMITS.nesting }, (_, depth) => '../'.repeat(depth))
-  const root = upwards.find((way) => project.exists(`${way}.git`))
   const lack = missing(
     'Cline loads plugins, skills, subagents and commands only from the root of the git repository.',
     'Install the kit there.',
   )
   const parts = ['hooks', 'skills', 'subagents', 'commands'] as const
-  return root ? parts.map((part) => ({ part, file: '.cline', ...lack })) : []
+  return isBelowGitRoot(project) ? parts.map((part) => ({ part, file: '.cline', ...lack })) : []
 }
 
 export const cline: Adapter = {

@@ -6,7 +6,7 @@ import { decodeCall, encodeAnswer } from '../shared/hook-protocol.ts'
 import { contentText, kindOf, patchTool, plainTool, recordOf, shellTool, textOf } from '../shared/payload.ts'
 
 export const tools: Adapter['tools'] = {
-  edit: { names: ['apply_patch'], since: '0.124.0' },
+  edit: { names: ['apply_patch'], aliases: ['Edit', 'Write'], since: '0.124.0' },
   read: { names: [], via: 'shell' },
   shell: { names: ['Bash'], since: '0.117.0' },
   mcp: { names: ['mcp__.*'], since: '0.124.0' },

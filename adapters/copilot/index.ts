@@ -52,7 +52,7 @@ export const copilot: Adapter = {
   id: 'copilot',
   name: 'Copilot CLI',
   tested: '1.0.102',
-  signs: ['.github/copilot-instructions.md', '.github/instructions', '.github/hooks', '.github/agents'],
+  signs: ['.github/copilot-instructions.md', '.github/instructions', '.github/hooks', '.github/agents', OWN_SERVERS],
   trust: { first: 'trust the folder (`copilot -p` skips hooks and servers in an untrusted one without a word)' },
   notes: ({ project }) => [
     'It does not tell hooks that a run is headless. Set KIT_ATTENDED=0 for one.',

@@ -1,4 +1,5 @@
 import type { Layout, Obstacle } from '../adapter.ts'
+import { isBelowGitRoot } from '../shared/git-root.ts'
 import { strictJsonFlaw } from '../shared/hook-lists.ts'
 import { recordOf } from '../shared/payload.ts'
 import { degraded, missing } from '../shared/placing.ts'
@@ -10,6 +11,10 @@ export const OWN_SERVERS = '.github/mcp.json'
 
 export function obstacles({ project }: Layout): Obstacle[] {
   const found: Obstacle[] = []
+  if (isBelowGitRoot(project)) {
+    const lack = missing('Copilot CLI loads hooks only from the root of the git repository.', 'Install the kit there.')
+    found.push({ part: 'hooks', file: '.github/hooks', ...lack })
+  }
   const line = project.hasBom(HOOKS) ? 1 : strictJsonFlaw(project.text(HOOKS))
   if (line) {
     const reason = `Copilot CLI skips all of ${HOOKS}: it is not plain JSON (a comment or a byte-order mark is enough).`

@@ -8,6 +8,7 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  rmSync,
   statSync,
   unlinkSync,
   writeFileSync,
@@ -18,36 +19,87 @@ import { projectState } from '../../kit/runtime/state.ts'
 import { hashOf } from '../../kit/text.ts'
 import type { Disk } from '../disk.ts'
 import type { Change } from '../plan/types.ts'
-import { commit, discard, isAsPlanned, type Journal, recover, type Step, saveJournal, stagedPath } from './journal.ts'
+import {
+  commit,
+  discard,
+  isAsPlanned,
+  readJournal,
+  removeEmpty,
+  type Step,
+  saveJournal,
+  stagedPath,
+} from './journal.ts'
 import { acquire } from './mutex.ts'
+
+/** A run that stopped part of the way. Unlike a refusal, it has changed files. */
+export class Unfinished extends Error {}
+
+let changed = false
+
+/** Whether the latest `exclusively` has changed the project, so that no later failure may pass for a refusal. */
+export const hasChangedFiles = (): boolean => changed
 
 const journalOf = (project: string): string => join(projectState(project), 'journal.json')
 
-/** Runs `work` as the only kit process in this project, after finishing what a killed one left. */
-export async function exclusively<T>(project: string, work: (recovered: boolean) => Promise<T>): Promise<T> {
-  const release = await acquire(join(projectState(project), 'mutex'))
+/** Runs with different state folders share nothing but the project, so they take turns at writing by a file there. */
+const turnToWrite = (project: string): (() => void) => acquire(project, '.writer.kit-staged')
+
+function recover(project: string): void {
+  const journal = readJournal(journalOf(project))
+  if (!journal) return
+  const release = turnToWrite(project)
   try {
-    return await work(recover(journalOf(project)))
+    if (journal.phase === 'commit') {
+      changed = true
+      commit(journal)
+    } else journal.steps.forEach(discard)
   } finally {
     release()
+  }
+  unlinkSync(journalOf(project))
+}
+
+function turnToWork(project: string): () => void {
+  const folder = join(projectState(project), 'mutex')
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    return acquire(folder, '.pid')
+  } catch (error) {
+    if (error instanceof Refusal) throw error
+    const message = `cannot keep kit's state here (${(error as NodeJS.ErrnoException).code}).`
+    throw new Refusal({ file: folder, message, next: 'Set XDG_STATE_HOME to a folder that you can write.' })
+  }
+}
+
+/** Runs `work` as the only kit process in this project, after finishing what a killed one left. */
+export async function exclusively<T>(project: string, work: () => Promise<T>): Promise<T> {
+  changed = false
+  const release = turnToWork(project)
+  try {
+    recover(project)
+    return await work()
+  } finally {
+    try {
+      release()
+    } catch {
+      // The next run sees that this process has ended.
+    }
   }
 }
 
 /** The outermost folder above a new file that does not exist yet, else the file itself. One rename puts it in place. */
-function outermostNew(disk: Disk, { real, path }: Change): string {
-  let target = real
-  for (;;) {
-    const { kind } = disk.locateAbsolute(dirname(target))
+function outermostNew(disk: Disk, { real, path }: Change, removed: Set<string>): string {
+  for (let target = real; ; target = dirname(target)) {
+    const above = dirname(target)
+    const { kind, size } = disk.locateAbsolute(above)
     if (kind === 'folder') return target
-    if (kind) {
-      const file = relative(disk.root, dirname(target))
+    if (kind && !removed.has(above)) {
       throw new Refusal({
-        file,
-        message: `this is a file, but ${path} needs a folder here.`,
-        next: 'Move it out of the way.',
+        file: relative(disk.root, above),
+        message: `this is ${size === 0 ? 'an empty' : 'a'} file, but ${path} needs a folder here.`,
+        next: size === 0 ? 'Delete it, then run this again.' : 'Move it out of the way.',
       })
     }
-    target = dirname(target)
   }
 }
 
@@ -98,66 +150,85 @@ function stage(step: Step, changes: Change[]): void {
   }
 }
 
-const changedMeanwhile = (file: string): Refusal =>
-  new Refusal({
-    file,
-    message: 'this changed while kit was working, and was not overwritten.',
-    next: 'Run the command again.',
-  })
+/** One step for each rename or removal, with the changes that it makes. */
+function stepsOf(disk: Disk, changes: Change[]): Map<Step, Change[]> {
+  const removed = new Set(changes.flatMap(({ real, after }) => (after ? [] : real)))
+  const steps = new Map<Step, Change[]>()
+  const additions = new Map<string, Change[]>()
+  for (const change of changes) {
+    const { real, before, after } = change
+    if (before) {
+      steps.set({ target: real, before: hashOf(before), remove: !after }, [change])
+      continue
+    }
+    const target = outermostNew(disk, change, removed)
+    const group = additions.get(target) ?? []
+    if (group.length === 0) {
+      const succeeds = removed.has(target) || disk.locateAbsolute(target).kind === 'folder'
+      steps.set({ target, remove: !after, succeeds }, group)
+      additions.set(target, group)
+    }
+    group.push(change)
+  }
+  return steps
+}
+
+function cannotWrite(file: string, error: unknown): unknown {
+  const { code } = error as NodeJS.ErrnoException
+  if (!code) return error
+  const cure = code === 'ENOSPC' || code === 'EDQUOT' ? 'Free some space' : 'Check its permissions'
+  return new Refusal({ file, message: `cannot write here (${code}).`, next: `${cure}, then run this again.` })
+}
+
+const CHANGED_MEANWHILE = 'changed while kit was working, and was not overwritten.'
 
 /** Changes are committed in the order given, so the lock goes last. Call it inside `exclusively`. */
 export function apply(disk: Disk, changes: Change[], emptied: string[] = []): void {
   if (changes.length === 0) {
-    commit({ phase: 'commit', steps: [], emptied })
+    removeEmpty(emptied)
     return
   }
-  const groups = new Map<string, Change[]>()
-  for (const change of changes) {
-    const target = change.before ? change.real : outermostNew(disk, change)
-    const group = groups.get(target) ?? []
-    groups.set(target, group)
-    group.push(change)
-  }
-  const steps = [...groups].map(
-    ([target, [first]]): Step => ({ target, before: first?.before && hashOf(first.before), remove: !first?.after }),
-  )
-  const journal: Journal = { phase: 'staging', steps, emptied }
+  const groups = stepsOf(disk, changes)
+  const steps = [...groups.keys()]
   const file = journalOf(disk.root)
 
-  let current = file
+  let current = disk.root
+  let release: (() => void) | undefined
   try {
-    saveJournal(file, journal)
-    for (const step of steps) {
-      current = relative(disk.root, step.target)
-      stage(step, groups.get(step.target) ?? [])
-    }
-    const stale = steps.find((step) => !isAsPlanned(step))
-    if (stale) throw changedMeanwhile(relative(disk.root, stale.target))
+    release = turnToWrite(disk.root)
     current = file
-    saveJournal(file, { ...journal, phase: 'commit' })
+    saveJournal(file, { phase: 'staging', steps, emptied })
+    for (const [step, group] of groups) {
+      current = relative(disk.root, step.target)
+      stage(step, group)
+    }
+    const stale = steps.find((step) => !step.succeeds && !isAsPlanned(step))
+    if (stale) {
+      const message = `this ${CHANGED_MEANWHILE}`
+      throw new Refusal({ file: relative(disk.root, stale.target), message, next: 'Run the command again.' })
+    }
+    current = file
+    saveJournal(file, { phase: 'commit', steps, emptied })
   } catch (error) {
-    recover(file)
-    const { code } = error as NodeJS.ErrnoException
-    if (!code) throw error
-    const next =
-      code === 'ENOSPC' || code === 'EDQUOT'
-        ? 'Free some space, then run this again.'
-        : 'Check its permissions, then run this again.'
-    throw new Refusal({ file: current, message: `cannot write here (${code}).`, next })
+    if (release) {
+      steps.forEach(discard)
+      release()
+      rmSync(file, { force: true })
+    }
+    throw cannotWrite(current, error)
   }
 
+  changed = true
   let skipped: string[]
   try {
-    skipped = commit(journal)
+    try {
+      skipped = commit({ phase: 'commit', steps, emptied })
+    } finally {
+      release()
+    }
     unlinkSync(file)
   } catch (error) {
     throw new Unfinished(`${(error as Error).message}. No file is half-written; run the command again to complete it.`)
   }
-  if (skipped.length > 0)
-    throw new Unfinished(
-      `${skipped.join(', ')} changed while kit was working, and was not overwritten. Run the command again.`,
-    )
+  if (skipped.length > 0) throw new Unfinished(`${skipped.join(', ')} ${CHANGED_MEANWHILE} Run the command again.`)
 }
-
-/** A commit that stopped part of the way. Unlike a refusal, it has changed files. */
-export class Unfinished extends Error {}

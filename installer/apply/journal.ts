@@ -2,6 +2,7 @@
 // phases a killed run was in: the next run discards a staging, and completes a commit.
 import { existsSync, lstatSync, readFileSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { isInside } from '../../kit/paths.ts'
 import { writeWhole } from '../../kit/runtime/store.ts'
 import { hashOf } from '../../kit/text.ts'
 
@@ -11,6 +12,8 @@ export interface Step {
   /** The hash of the file that was there when the change was planned. */
   before?: string
   remove?: boolean
+  /** Earlier steps clear its place: a file becomes a folder, or a folder a file. */
+  succeeds?: boolean
 }
 
 export interface Journal {
@@ -34,34 +37,34 @@ export function discard({ target, remove }: Step): void {
   if (!remove) rmSync(stagedPath(target), { recursive: true, force: true })
 }
 
-/** A file that someone has changed since the plan stays as they left it. Returns those files. */
-export function commit({ steps, emptied }: Journal): string[] {
-  const skipped: string[] = []
-  for (const step of steps) {
-    const { target, remove } = step
-    if (!existsSync(remove ? target : stagedPath(target))) continue
-    if (!isAsPlanned(step)) {
-      skipped.push(target)
-      discard(step)
-    } else if (remove) unlinkSync(target)
-    else renameSync(stagedPath(target), target)
-  }
-  for (const folder of emptied.toSorted((a, b) => b.length - a.length)) {
+export function removeEmpty(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
     try {
       rmdirSync(folder)
     } catch {
       // The user has something in it, or it is gone.
     }
   }
+}
+
+/** A file that someone has changed since the plan stays as they left it. Returns those files. */
+export function commit({ steps, emptied }: Journal): string[] {
+  const skipped: string[] = []
+  for (const step of steps) {
+    const { target, remove, succeeds } = step
+    if (!existsSync(remove ? target : stagedPath(target))) continue
+    if (succeeds) removeEmpty(emptied.filter((folder) => isInside(target, folder)))
+    if (!isAsPlanned(step)) {
+      skipped.push(target)
+      discard(step)
+    } else if (remove) unlinkSync(target)
+    else renameSync(stagedPath(target), target)
+  }
+  removeEmpty(emptied)
   return skipped
 }
 
-/** Returns whether a run had been interrupted. */
-export function recover(file: string): boolean {
-  if (!existsSync(file)) return false
-  const journal: Journal = JSON.parse(readFileSync(file, 'utf8') || '{"steps":[]}')
-  if (journal.phase === 'commit') commit(journal)
-  else journal.steps.forEach(discard)
-  unlinkSync(file)
-  return true
+export function readJournal(file: string): Journal | undefined {
+  // A power cut can leave it empty.
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8') || '{"steps":[]}') : undefined
 }

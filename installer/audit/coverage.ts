@@ -1,10 +1,11 @@
 // What each agent gets of each item of a kit, going by the lock and by the files as they are.
 import type { Lack, Obstacle, ProjectFiles } from '../../adapters/adapter.ts'
 import { type Target, targetsOf } from '../../adapters/index.ts'
+import { missing } from '../../adapters/shared/placing.ts'
 import { handlerLack, leftOut, worst } from '../../adapters/support.ts'
 import type { EventName } from '../../kit/event.ts'
 import { type Hook, type Item, PARTS, type Part, reaches } from '../../kit/model.ts'
-import type { Lock } from '../lock.ts'
+import type { Lock, ResolvedHook } from '../lock.ts'
 import type { Damage } from './damage.ts'
 import type { Listener } from './edited-hook.ts'
 import { helpingEvents, itemLack, registrationLacks, runtimeLacks, softened } from './effects.ts'
@@ -53,6 +54,8 @@ class Reach {
   private readonly damages: Map<string, Damage[]>
   /** The paths of the entries that have no damage. Worked out only for a damaged install. */
   private readonly intact: Set<string>
+  /** The items that have an entry. */
+  private placed?: Set<string>
 
   constructor(target: Target, served: string[], lock: Lock, project: ProjectFiles, damages: Damage[]) {
     const { id, obstacles } = target.adapter
@@ -72,7 +75,7 @@ class Reach {
     if (!reaches(item, id)) return [leftOut(id)]
     const key = `${part}/${item.name}`
     const unplaced = this.gaps.get(key) ?? []
-    if (part === 'hooks') return [...this.ofHandler(item as Hook), ...unplaced]
+    if (part === 'hooks') return [...this.ofHandler(item as ResolvedHook), ...unplaced]
     if (part === 'rules') return [...this.ofRule(item), ...unplaced]
     const settings = this.ofEntries(part).map(softened)
     const own = this.ofEntries(key)
@@ -113,7 +116,12 @@ class Reach {
     return [...(this.gaps.get(`events/${event}`) ?? []), ...damaged]
   }
 
-  private ofHandler(hook: Hook): Cause[] {
+  private ofScript({ script }: ResolvedHook): Cause[] {
+    if (typeof script !== 'string' || this.project.exists(script)) return []
+    return [{ ...missing(`Its program ${script} is missing.`, 'Restore it, or correct `run:`.'), file: script }]
+  }
+
+  private ofHandler(hook: ResolvedHook): Cause[] {
     const own = hook.on.flatMap((event, index) => this.ofEvent(event, hook).map((one) => (index ? softened(one) : one)))
     const prompted = !this.ofEvent('UserPromptSubmit', hook).some(({ status }) => status === 'missing')
     const inherent = handlerLack(prompted ? hook : { ...hook, description: undefined }, this.target)
@@ -124,7 +132,7 @@ class Reach {
           cause.status === 'missing' ? softened({ ...cause, reason: `${cause.reason} ${loss}` }) : [],
         ),
     )
-    return [...(inherent ? [inherent] : []), ...this.ofRuntime(hook), ...own, ...helping]
+    return [...(inherent ? [inherent] : []), ...this.ofRuntime(hook), ...this.ofScript(hook), ...own, ...helping]
   }
 
   private ofRule(rule: Item & { paths?: string[] }): Cause[] {
@@ -139,7 +147,8 @@ class Reach {
         ...this.ofEvent('SubagentStart', carrier).map(softened),
       ]
     }
-    const hasOwnFile = rule.paths && (this.gaps.has(key) || this.lock.entries.some(({ items }) => items.includes(key)))
+    this.placed ??= new Set(this.lock.entries.flatMap(({ items }) => items))
+    const hasOwnFile = rule.paths && (this.gaps.has(key) || this.placed.has(key))
     if (hasOwnFile) return this.ofEntries(key)
     return [...(this.gaps.get('rules') ?? []), ...this.blocking('rules'), ...this.ofEntries('rules')]
   }

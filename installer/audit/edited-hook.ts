@@ -61,9 +61,13 @@ function matcherLack(ours: unknown, now: unknown, event: EventName, damage: Dama
   const wanted = toolNames(target.adapter.tools, [...toolKindsOf(hook)]).filter((name) =>
     before.some((pattern) => covers(pattern, name)),
   )
-  const lost = wanted.filter((name) => !kept.some((pattern) => covers(pattern, name)))
+  const spellings = (name: string): string[] => [
+    name,
+    ...(Object.values(target.adapter.tools).find(({ names }) => names.includes(name))?.aliases ?? []),
+  ]
+  const lost = wanted.filter((name) => !kept.some((pattern) => spellings(name).some((one) => covers(pattern, one))))
   if (lost.length === 0) return []
-  const seesSome = wanted.some((name) => kept.some((pattern) => covers(pattern, name) || covers(name, pattern)))
+  const seesSome = lost.length < wanted.length || lost.some((name) => kept.some((pattern) => covers(name, pattern)))
   const reason = `The ${event} matcher in ${file} was narrowed, and misses ${lost.join(', ')}.`
   return [(seesSome ? degraded : missing)(reason, remedy)]
 }

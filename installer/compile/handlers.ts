@@ -15,6 +15,8 @@ export interface CompiledHandler {
   files: KitFiles
   /** A `run:` command, pointed at the copy of its program. */
   run?: string
+  /** The file of the project that the project's own command starts. */
+  script?: string
 }
 
 const LOADERS = { ts: 'ts', mts: 'ts', cts: 'ts', json: 'json', md: 'text', txt: 'text' } as const
@@ -128,6 +130,21 @@ function copyProgram({ name, run = '', program }: LoadedHook, folder: KitFolder)
   return { files, run: rewritten }
 }
 
+const PROJECT_PREFIX = /^(\$\{?\w+_PROJECT_DIR\}?|\.)\//
+const INTERPRETER = /^(node|bun|tsx|python[\d.]*|ruby|perl|php|(ba|z)?sh)$/
+
+/** Going by the text alone, as the lock must not depend on this machine. Installed packages come and go. */
+function scriptOf(run: string): string | undefined {
+  const words = run.match(/(?:"[^"]*"|'[^']*'|[^\s"';&|<>])+|[;&|<>]/g) ?? []
+  const [first = '', second = ''] = words.map((word) => word.replace(/["']/g, ''))
+  const interpreted = INTERPRETER.test(first)
+  const word = interpreted ? second : first
+  const path = word.replace(PROJECT_PREFIX, '')
+  const isFile = interpreted ? /\.\w+$/.test(word) : word.includes('/')
+  const isPlain = /^[\w.][\w ./@+-]*$/.test(path) && !/(^|\/)(\.\.|node_modules|\.?venv)\//.test(path)
+  return isFile && isPlain ? path : undefined
+}
+
 export async function compileHandlers(
   hooks: LoadedHook[],
   folders: Map<LoadedHook['source'], KitFolder>,
@@ -136,7 +153,8 @@ export async function compileHandlers(
     hooks.map(async (hook): Promise<[string, CompiledHandler]> => {
       const folder = folders.get(hook.source) as KitFolder
       if (!hook.run) return [hook.name, await compile(hook, folder)]
-      return [hook.name, hook.source.origin === 'project' ? { files: {}, run: hook.run } : copyProgram(hook, folder)]
+      if (hook.source.origin !== 'project') return [hook.name, copyProgram(hook, folder)]
+      return [hook.name, { files: {}, run: hook.run, script: scriptOf(hook.run) }]
     }),
   )
   const failures = results.flatMap((result) => (result.status === 'rejected' ? result.reason : []))

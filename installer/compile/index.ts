@@ -4,10 +4,12 @@ import { type Entry, fileEntry } from '../../adapters/entries.ts'
 import type { Target } from '../../adapters/index.ts'
 import { RUNTIME } from '../../adapters/shared/hook-command.ts'
 import { degraded, missing } from '../../adapters/shared/placing.ts'
+import { Refusal } from '../../kit/errors.ts'
 import type { Loaded } from '../../kit/load/index.ts'
 import { type Kit, type KitFiles, reaches, type Skill } from '../../kit/model.ts'
 import { hashOf } from '../../kit/text.ts'
 import type { Gap, Resolved } from '../lock.ts'
+import { filesOf } from '../plan/files.ts'
 import type { Wanted } from '../plan/types.ts'
 import { type CompiledHandler, compileHandlers } from './handlers.ts'
 import { readme } from './readme.ts'
@@ -119,6 +121,20 @@ function formatterIgnores(entries: Wanted[]): Entry {
   return { kind: 'block', path: '.prettierignore', text: ours.sort().join('\n') }
 }
 
+/** On macOS and Windows such paths are one file, so a teammate's checkout could never match the lock. */
+function refuseCaseTwins(entries: Wanted[]): void {
+  const seen = new Map<string, string>()
+  for (const entry of entries) {
+    for (const [path] of entry.kind === 'file' || entry.kind === 'folder' ? filesOf(entry) : []) {
+      const twin = seen.get(path.toLowerCase())
+      seen.set(path.toLowerCase(), path)
+      if (!twin) continue
+      const message = `the kit would write ${twin} and ${path}, which are one file on macOS and Windows.`
+      throw new Refusal({ message, next: 'Rename one of them in the kit.' })
+    }
+  }
+}
+
 function resolve(kit: Kit, compiled: Map<string, CompiledHandler>, gaps: Gap[]): Resolved {
   const { agents, skillBudget, accept, disabled, layers, mcp } = kit
   const hashFiles = (files: KitFiles = {}): string =>
@@ -142,6 +158,7 @@ function resolve(kit: Kit, compiled: Map<string, CompiledHandler>, gaps: Gap[]):
     layers,
     hooks: kit.hooks.map(({ source: _source, file: _file, program: _program, ...hook }) => ({
       ...hook,
+      script: compiled.get(hook.name)?.script,
       hash: hashFiles(compiled.get(hook.name)?.files),
     })),
     skills: kit.skills.map(({ files, ...skill }) => ({ ...skill, hash: hashFiles(files) })),
@@ -204,5 +221,7 @@ export async function compile(
     [],
   )
   wishes.add([formatterIgnores([...wishes.entries.values()])], 'housekeeping', [])
-  return { wanted: [...wishes.entries.values()], resolved: resolve(kit, compiled, wishes.gaps) }
+  const wanted = [...wishes.entries.values()]
+  refuseCaseTwins(wanted)
+  return { wanted, resolved: resolve(kit, compiled, wishes.gaps) }
 }

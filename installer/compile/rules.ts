@@ -18,10 +18,11 @@ export const joinedRules = (rules: Rule[]): string | undefined => rules.map(stat
 
 export function placeRules(all: Rule[], targets: Target[]): PlacedRules {
   const rules = all.filter(({ text }) => text)
-  const forAll = rules.filter((rule) => targets.every(({ adapter }) => reaches(rule, adapter.id)))
+  const isForAll = (rule: Rule): boolean => targets.every(({ adapter }) => reaches(rule, adapter.id))
+  const forAll = rules.filter(isForAll)
   const own = targets.map(({ adapter: { id } }) => [
     id,
-    joinedRules(rules.filter((rule) => !forAll.includes(rule) && reaches(rule, id))),
+    joinedRules(rules.filter((rule) => !isForAll(rule) && reaches(rule, id))),
   ])
 
   const forms = new Map<string, { place: (rule: Rule & { paths: string[] }) => Entry; agents: string[] }>()
@@ -32,10 +33,12 @@ export function placeRules(all: Rule[], targets: Target[]): PlacedRules {
     if (chosen) chosen.agents.push(adapter.id)
     else forms.set(form.folder, { place: form.place, agents: [adapter.id] })
   }
-  const scoped = forAll.flatMap((rule, index) => {
+  const seen = new Map<string, number>()
+  const scoped = forAll.flatMap((rule) => {
     const { paths } = rule
     // Rules add up, so two kits may each bring one of the same name.
-    const namesakes = forAll.slice(0, index).filter(({ name }) => name === rule.name).length
+    const namesakes = seen.get(rule.name) ?? 0
+    seen.set(rule.name, namesakes + 1)
     const name = namesakes > 0 ? `${rule.name}-${namesakes + 1}` : rule.name
     return paths
       ? [...forms.values()].map(({ place, agents }) => ({ rule, entry: place({ ...rule, name, paths }), agents }))

@@ -6,6 +6,7 @@ import { describeProblem, type Problem } from '../../kit/errors.ts'
 import { type Hook, PARTS, type Part } from '../../kit/model.ts'
 import { type Budgets, isOverBudget, overruns } from '../audit/budgets.ts'
 import type { Cell, Coverage } from '../audit/coverage.ts'
+import { groupsOf } from '../audit/grouped.ts'
 import type { Done } from '../carry-out.ts'
 import type { Resolved } from '../lock.ts'
 import type { Difference } from '../plan/types.ts'
@@ -33,6 +34,14 @@ export const NOUNS: Record<Part, string> = {
 
 /** Past this many agents, the reasons for their gaps no longer fit. */
 const ROOM_FOR_REASONS = 3
+/** A screen of 24 lines, less the next prompt. */
+const SCREEN_LINES = 23
+
+/** What is spelt out: the reason for each gap, and each agent's own way of asking for trust. */
+interface Detail {
+  reasons: boolean
+  trust: boolean
+}
 
 /** A status line is not counted as a handler, nor its refresh as an event. */
 export function handlerTotals(hooks: Hook[]): { handlers: number; events: number; statusLine: boolean } {
@@ -71,7 +80,13 @@ export function renewedApprovals({ id, name, trust }: Adapter, differences: Diff
 /** An agent that an item leaves out on purpose is for `audit` to list. */
 const isUnmeant = ({ status, reason, agent }: Cell): boolean => status !== 'full' && reason !== leftOut(agent).reason
 
-function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, width: number): string[] {
+function agentLines(
+  adapter: Adapter,
+  cells: Cell[],
+  { resolved }: Outcome,
+  width: number,
+  { reasons }: Detail,
+): string[] {
   const statusLines = resolved.hooks.filter((hook) => handlerTotals([hook]).handlers === 0).map(({ name }) => name)
   const got = PARTS.flatMap((part) => {
     const arrived = cells.filter(
@@ -87,11 +102,9 @@ function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, widt
     `${got.join(', ') || 'nothing'}${adapter.tested ? '' : ', unverified'}`,
   )
   const gaps = cells.filter(isUnmeant)
-  if (resolved.agents.length > ROOM_FOR_REASONS) return [head]
-  const byReason = new Map<string, Cell[]>()
-  for (const gap of gaps) byReason.set(gap.status + gap.reason, [...(byReason.get(gap.status + gap.reason) ?? []), gap])
-  const lines = [...byReason.values()].map((group) => {
-    const { status, reason } = group[0] as Cell
+  if (!reasons) return [head]
+  const lines = groupsOf(gaps, ({ status, reason }) => status + reason).map((group) => {
+    const [{ status, reason }] = group
     return wrapped(
       `    ${styled(status === 'missing' ? 'red' : 'yellow', status)} `,
       `${someOf(
@@ -108,21 +121,22 @@ function agentLines(adapter: Adapter, cells: Cell[], { resolved }: Outcome, widt
   ]
 }
 
-function notices({ cells, resolved, differences, obstacles, budgets, warnings, copies }: Outcome): string[] {
+function notices({ cells, differences, obstacles, budgets, warnings, copies }: Outcome, { reasons }: Detail): string[] {
   const gaps = cells.filter(isUnmeant)
   const names = [...new Set(gaps.map(({ name }) => name))]
   const clashes = differences
     .filter(({ state }) => state === 'clash')
     .map(({ file, at }) => (at ? `${at.join('.')} in ${file}` : file))
-  const crowded = resolved.agents.length > ROOM_FOR_REASONS
   return [
-    ...(crowded && gaps.length > 0
+    ...(!reasons && gaps.length > 0
       ? [`Some agents lack part of ${someOf(names, 8)}: \`kit audit\` says which and why.`]
       : []),
     ...(clashes.length > 0 ? [`Name clash, yours stays: ${someOf(clashes, 10)}.`] : []),
-    ...obstacles
-      .filter(({ reason }) => crowded || !gaps.some((gap) => gap.reason.includes(reason)))
-      .map(({ reason, remedy }) => `${reason} ${remedy}`),
+    ...new Set(
+      obstacles
+        .filter(({ reason }) => !reasons || !gaps.some((gap) => gap.reason.includes(reason)))
+        .map(({ reason, remedy }) => `${reason} ${remedy}`),
+    ),
     ...overruns(budgets),
     ...warnings.slice(0, 10).map(describeProblem),
     ...(warnings.length > 10 ? [`${warnings.length - 10} more warnings: see \`kit install --json\`.`] : []),
@@ -130,7 +144,7 @@ function notices({ cells, resolved, differences, obstacles, budgets, warnings, c
   ]
 }
 
-export function summary(outcome: Outcome): string {
+function summaryIn(detail: Detail, outcome: Outcome): string {
   const { dir, changes, dryRun, servedBefore, resolved, cells, budgets, differences } = outcome
   const adapters = targetsOf(resolved.agents).map(({ adapter }) => adapter)
   const width = Math.max(...adapters.map(({ name }) => name.length))
@@ -149,10 +163,12 @@ export function summary(outcome: Outcome): string {
   const trusting = adapters.filter(
     (adapter) => adapter.trust && joined.has(adapter.id) && !servedBefore.includes(adapter),
   )
-  const alike = new Map<string, string[]>()
-  for (const { name, trust } of trusting) alike.set(`${trust?.first}`, [...(alike.get(`${trust?.first}`) ?? []), name])
   const steps = [
-    ...[...alike].map(([step, names]) => `In ${names.join(', ')}, ${step}.`),
+    ...(detail.trust || trusting.length < 2
+      ? trusting.map(({ name, trust }) => `In ${name}, ${trust?.first}.`)
+      : [
+          `Trust the folder in ${trusting.map(({ name }) => name).join(', ')}: until then no hook runs. \`kit doctor\` checks it.`,
+        ]),
     ...adapters.flatMap((adapter) => renewedApprovals(adapter, differences)),
   ]
   const { used, limit } = budgets.skills
@@ -165,13 +181,25 @@ export function summary(outcome: Outcome): string {
         cells.filter(({ agent }) => agent === adapter.id),
         outcome,
         width,
+        detail,
       ),
     ),
     '',
     ...(used > 0 && !isOverBudget(budgets) ? [`Skill list: ${figure(used)} of ${figure(limit)} characters.`] : []),
-    ...notices(outcome).map((notice) => wrapped(`${styled('yellow', 'warning')} `, notice, 2)),
+    ...notices(outcome, detail).map((notice) => wrapped(`${styled('yellow', 'warning')} `, notice, 2)),
     ...(changes.length > 0 && !dryRun ? [wrapped('Next: ', 'commit the changes and start your agent again.')] : []),
     ...steps.map((step) => wrapped('  ', step, 4)),
     wrapped('', 'Details: `kit audit`. To undo: `kit uninstall`.'),
   ].join('\n')
+}
+
+/** The fullest form that fits. Warnings are never left out, nor the reasons for two agents. */
+export function summary(outcome: Outcome): string {
+  const agents = outcome.resolved.agents.length
+  const reasons = agents <= ROOM_FOR_REASONS
+  for (const trust of [true, false]) {
+    const text = summaryIn({ reasons, trust }, outcome)
+    if (text.split('\n').length <= SCREEN_LINES) return text
+  }
+  return summaryIn({ reasons: agents < ROOM_FOR_REASONS, trust: false }, outcome)
 }

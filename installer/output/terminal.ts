@@ -29,6 +29,9 @@ export function harmless(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
+/** The result could not be printed. The work that it reports may well be done. */
+export class OutputLost extends Error {}
+
 export function print(text: string, descriptor: 1 | 2 = 1): void {
   let shown = harmless(text)
   if (!process.env.NO_COLOR && process.env.TERM !== 'dumb' && isTerminal(descriptor)) {
@@ -40,8 +43,9 @@ export function print(text: string, descriptor: 1 | 2 = 1): void {
   try {
     writeOutput(`${shown.replace(MARKS, '')}\n`, descriptor)
   } catch (error) {
-    // The reader has had enough, as `head` does.
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error
+    const { code } = error as NodeJS.ErrnoException
+    // EPIPE: the reader has had enough, as `head` does.
+    if (code !== 'EPIPE' && descriptor === 1) throw new OutputLost(`cannot print the result (${code}).`)
   }
 }
 

@@ -82,8 +82,8 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
 
   const remove = (entry: DataEntry, member: Member, state: Difference['state']): void => {
     const list = valueAt(root, entry.at)
-    const later =
-      entry.kind === 'item' && Array.isArray(list) && !member.within ? list.slice(Number(member.at.at(-1)) + 1) : []
+    const isGroup = Array.isArray(list) && holdsOurCommand(member.value) && !member.within
+    const later = isGroup ? list.slice(Number(member.at.at(-1)) + 1) : []
     const laterInGroup =
       member.within && valueAt(root, [...member.within.slice(0, -1), Number(member.within.at(-1)) + 1])
     const shifts = laterInGroup ? 1 : later.filter((other) => !holdsOurCommand(other)).length

@@ -29,6 +29,16 @@ function stateOf(found: Buffer, owned: Owned, untouched: Difference['state']): D
   return handEdited(found, owned) ? 'edited' : 'unknown'
 }
 
+/** Whether this is a folder of ours that the plan leaves empty. */
+function isVacated(path: string, draft: Draft): boolean {
+  const { disk, emptied, changes } = draft
+  const goes = (child: string): boolean => {
+    const { real, linked } = disk.locate(child)
+    return !linked && (changes.has(real) ? !changes.get(real)?.after : isVacated(child, draft))
+  }
+  return emptied.has(disk.locate(path).real) && disk.list(path).every((name) => goes(`${path}/${name}`))
+}
+
 function planEntry(entry: FilesEntry, owners: Map<string, Owned>, draft: Draft): void {
   const { disk, differences, changes } = draft
   const files = filesOf(entry).map(([path, print]) => {
@@ -53,7 +63,8 @@ function planEntry(entry: FilesEntry, owners: Map<string, Owned>, draft: Draft):
 
   const usersOwn = new Set<string>()
   for (const { path, print, spot, found, owned, same } of files) {
-    const taken = spot.linked || (spot.kind && (!found || !(owned || exclusive || draft.claims)))
+    const free = !spot.kind || (found ? owned || exclusive || draft.claims : isVacated(path, draft))
+    const taken = spot.linked || !free
     if (taken) {
       usersOwn.add(path)
       if (!same) differences.push({ state: 'clash', entry, file: path })
@@ -83,10 +94,10 @@ export function planFiles(wanted: FilesEntry[], last: FilesEntry[], draft: Draft
       if (!linked) owners.set(real, { entry, path, prints: [...(owners.get(real)?.prints ?? []), print] })
     }
   }
-  for (const entry of wanted) planEntry(entry, owners, draft)
-
-  for (const entry of wanted) for (const [path] of filesOf(entry)) owners.delete(disk.locate(path).real)
+  // Removals come first, since a new file may need their place.
+  const kept = new Set(wanted.flatMap((entry) => filesOf(entry).map(([path]) => disk.locate(path).real)))
   for (const [real, owned] of owners) {
+    if (kept.has(real)) continue
     const { entry, path } = owned
     const found = disk.read(path)
     if (found) {
@@ -102,4 +113,5 @@ export function planFiles(wanted: FilesEntry[], last: FilesEntry[], draft: Draft
       if (!spot.linked) draft.emptied.add(spot.real)
     }
   }
+  for (const entry of wanted) planEntry(entry, owners, draft)
 }

@@ -20,9 +20,9 @@ function canonical(value: unknown): unknown {
   return { members: keys.sort().map((key) => [key, canonical(value[key])]) }
 }
 
-export function sameValue(a: unknown, b: unknown): boolean {
-  return JSON.stringify(canonical(a)) === JSON.stringify(canonical(b))
-}
+const fingerprint = (value: unknown): string | undefined => JSON.stringify(canonical(value))
+
+export const sameValue = (a: unknown, b: unknown): boolean => fingerprint(a) === fingerprint(b)
 
 const runsOurs = (hook: unknown): boolean => isRecord(hook) && Object.values(hook).some(isOurCommand)
 
@@ -39,13 +39,27 @@ export interface Member {
   within?: Path
 }
 
+/** For each list, where each value is in it. Thousands of entries may share one list. */
+const positions = new WeakMap<unknown[], Map<string | undefined, number[]>>()
+
+function indexesOf(list: unknown[], value: unknown): number[] {
+  let known = positions.get(list)
+  if (!known) {
+    known = new Map()
+    for (const [index, key] of list.map(fingerprint).entries()) known.get(key)?.push(index) ?? known.set(key, [index])
+    positions.set(list, known)
+  }
+  return known.get(fingerprint(value)) ?? []
+}
+
 /** The members of the list at `at` that stand for `ours`. */
 export function membersLike(root: unknown, at: Path, ours: unknown): Member[] {
   const list = valueAt(root, at)
-  const isHook = holdsOurCommand(ours)
-  return (Array.isArray(list) ? list : []).flatMap((value, index): Member[] => {
-    if (!(isHook ? holdsOurCommand(value) : sameValue(value, ours))) return []
-    const hooks: unknown[] = isHook && Array.isArray(value.hooks) ? value.hooks : []
+  if (!Array.isArray(list)) return []
+  if (!holdsOurCommand(ours)) return indexesOf(list, ours).map((index) => ({ value: list[index], at: [...at, index] }))
+  return list.flatMap((value, index): Member[] => {
+    if (!holdsOurCommand(value)) return []
+    const hooks: unknown[] = Array.isArray(value.hooks) ? value.hooks : []
     if (hooks.every(runsOurs)) return [{ value, at: [...at, index] }]
     return hooks.flatMap((hook, inner) =>
       runsOurs(hook)

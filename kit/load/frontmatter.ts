@@ -13,13 +13,27 @@ export interface Frontmatter {
 /** Lines of `key: words` that YAML can only read as strings. Most skills have no others, and need no parser. */
 const PLAIN = /^---((?:\n[a-z][\w-]*: (?!(?:true|false|null)\n)[a-z][^:#\p{Cc}\u2028\u2029]*(?<! ))+)\n---\n/iu
 
+/** YAML takes an unquoted glob that starts with `*` for an alias. */
+function looseList(text: string): string[] | undefined {
+  const inline = /^\s*\[([^[\]]*\*[^[\]]*)\]\s*$/.exec(text)?.[1]?.split(/,(?![^{]*\})/)
+  const lines = text.split('\n').filter((line) => !/^\s*(#|$)/.test(line))
+  const bulleted = lines.every((line) => /^\s*- /.test(line)) ? lines.map((line) => line.trim().slice(2)) : undefined
+  return (inline ?? bulleted)?.map((item) =>
+    item
+      .trim()
+      .replace(/\s#.*/, '')
+      .trimEnd()
+      .replace(/^(["'])(.*)\1$/, '$2'),
+  )
+}
+
 /** Takes each top-level `key:` by itself, and as text where it is not valid YAML. */
 function readByLine(file: string, yaml: string): Record<string, unknown> {
   const fields = [...yaml.matchAll(/^([\w-]+):(.*(?:\n(?![\w-]+:).*)*)/gm)].map(([whole, key = '', rest = '']) => {
     try {
       return [key, (readYaml(file, whole).value as Record<string, unknown>)[key] ?? rest.trim()]
     } catch {
-      return [key, rest.trim().replace(/\s+/g, ' ')]
+      return [key, looseList(rest) ?? rest.trim().replace(/\s+/g, ' ')]
     }
   })
   return Object.fromEntries(fields)

@@ -76,7 +76,7 @@ export function readManifest(file: string, text: string, findings: Findings): Re
     const next = 'Resolve it, then run `kit install`, which regenerates the rest.'
     throw new Refusal({ file, line: conflict + 1, message: 'this file has a merge conflict.', next })
   }
-  const { value, lineOf } = readYaml(file, text)
+  const { value, lineOf } = readYaml(file, text, ([part]) => part === 'mcp')
   const tree = value ?? {}
   if (!isTree(tree) || Array.isArray(tree)) {
     throw new Refusal({

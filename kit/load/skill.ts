@@ -58,7 +58,7 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
 
   const instructions = description === whole ? body : `${whole}\n\n${body}`
   const content = repaired ? withFrontmatter({ ...data, name, description }, instructions) : text
-  const unchanged = !repaired && main.bytes[0] === 0x2d
+  const unchanged = !repaired && main.bytes[0] === 0x2d && !main.bytes.includes('\r')
   return {
     name,
     from,

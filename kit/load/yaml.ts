@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml'
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml'
 import { lineAt, type Problem, Refusal } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 
@@ -48,10 +48,20 @@ function repeatedKeys(document: Document): { key: string; offset: number }[] {
   return repeated
 }
 
+function keepNumbersAsTyped(document: Document, isText: (keys: unknown[]) => boolean): void {
+  visit(document, {
+    Scalar(_, node, ancestors) {
+      if (typeof node.value !== 'number' || `${node.value}` === node.source) return
+      if (isText(ancestors.filter(isPair).map(({ key }) => isScalar(key) && key.value))) node.value = node.source
+    },
+  })
+}
+
 /** Input past a limit, which no repair should be tried on. */
 export class PastLimit extends Refusal {}
 
-export function readYaml(file: string, text: string): Yaml {
+/** `isText` picks, by the keys that lead there, the places where 1.10 or 007 is meant as it was typed. */
+export function readYaml(file: string, text: string, isText?: (keys: unknown[]) => boolean): Yaml {
   const pastLimit = (message: string): Refusal => new PastLimit({ file, line: 1, message, next: 'Simplify it.' })
   const tooDeep = `it nests deeper than the limit of ${LIMITS.nesting} levels.`
   if (text.length > LIMITS.yamlBytes) throw pastLimit(`its YAML is over the limit of ${LIMITS.yamlBytes >> 20} MiB.`)
@@ -67,6 +77,10 @@ export function readYaml(file: string, text: string): Yaml {
   // What follows the first syntax error is mostly its echo.
   const [error] = document.errors
   if (error?.code === 'RESOURCE_EXHAUSTION') throw pastLimit(tooDeep)
+  const hardSpace = text.search(/(?<=^[ -]*(?:[\w-]+:?)?)\u00a0/m)
+  if (error && hardSpace >= 0) {
+    throw new Refusal(at(hardSpace, 'this line has a no-break space, as copied from a web page.', 'Type a plain one.'))
+  }
   if (error?.code === 'TAB_AS_INDENT') {
     throw new Refusal(at(error.pos[0], 'YAML cannot be indented with a tab.', 'Indent with spaces.'))
   }
@@ -79,6 +93,7 @@ export function readYaml(file: string, text: string): Yaml {
     throw new Refusal(repeated.map(({ key, offset }) => at(offset, `"${key}" is set twice.`, 'Keep one of them.')))
   }
 
+  if (isText) keepNumbersAsTyped(document, isText)
   let value: unknown
   try {
     value = document.toJS({ maxAliasCount: LIMITS.yamlAliases })

@@ -19,6 +19,15 @@ function readFile(file: string, before = '', after = ''): Buffer {
   return bytes
 }
 
+function readStored(file: string): Buffer | undefined {
+  try {
+    return existsSync(file) ? readFile(file) : undefined
+  } catch {
+    // Another user made it, as under sudo.
+    return undefined
+  }
+}
+
 /** A cache holds only the functions that had run when it was made. Saving again now and then takes in the others. */
 const REFRESH_ODDS = 1 / 32
 
@@ -32,7 +41,7 @@ export function codeCache(folder?: string): CodeCache {
       const source = readFile(file, head, '\n})')
       const saved = `${folder}/${basename(dirname(file))}-${basename(file)}-${process.version}`
       // V8 checks only the length of the source, so a cache file starts with the source it was made from.
-      const stored = folder && existsSync(saved) ? readFile(saved) : undefined
+      const stored = folder ? readStored(saved) : undefined
       const cachedData = stored?.subarray(0, source.length).equals(source) ? stored.subarray(source.length) : undefined
       const script = new Script(source.toString(), { filename: file, cachedData })
       if (folder)

@@ -85,9 +85,9 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
 
   const { names: skipped, flaw } = standingSkips(project)
   if (flaw && call.type === 'UserPromptSubmit') verdicts.push({ warn: MARK + flaw })
-  skipped.push(...(conversation.memory.skip ?? []))
+  const off = new Set([...skipped, ...(conversation.memory.skip ?? [])].map((name) => name.toLowerCase()))
   const active = plan.handlers.filter(
-    ({ name, required, agents }) => (required || !skipped.includes(name)) && (agents?.includes(agent) ?? true),
+    ({ name, required, agents }) => (required || !off.has(name.toLowerCase())) && (agents?.includes(agent) ?? true),
   )
   const attended = attendance(call, conversation)
   verdicts.push(...briefing(agentPlan, call, active, attended))

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
-import { installed, project, recorded, skill, writeFiles } from '../support.ts'
+import { installed, project, projectAt, recorded, skill, writeFiles } from '../support.ts'
 import { audited, defaultKit, hooked, PARTS, recordedNames, SERVERS, witnessed, witnessKit } from './command-hooks.ts'
 
 const HOOKS = '.github/hooks/kit.json'
@@ -213,6 +213,21 @@ describe('files', () => {
     expect(Object.keys(made.json('.github/mcp.json').mcpServers)).toEqual(['mine', 'docs', 'web'])
     expect(existsSync(made.path('.mcp.json'))).toBe(false)
     expect(made.install('--agents', 'claude,copilot').output).toMatch(/does not read \.github\/mcp\.json.*mine/)
+  })
+
+  test('also where the kit does not serve it', () => {
+    const made = project({
+      '.github/mcp.json': { mcpServers: { mine: { command: 'x' } } },
+      '.kit/kit.yaml': { agents: ['claude'], mcp: SERVERS },
+    })
+    expect(made.install().output).toMatch(/does not read \.github\/mcp\.json.*mine/)
+  })
+
+  test('below the git root its handlers are missing', () => {
+    const outer = project()
+    const made = projectAt(outer.path('app'), outer.home)
+    made.write({ '.kit/kit.yaml': { agents: ['copilot'], hooks: { guard: { on: 'PreToolUse', run: 'true' } } } })
+    expect(made.install().output).toContain('missing guard: Copilot CLI loads hooks only from the root')
   })
 
   test('warns when descriptions outgrow its list', () => {

@@ -281,3 +281,25 @@ test('settings that break the audit itself do not let a required handler pass', 
   editJson(made, SETTINGS, ({ hooks }) => delete hooks.PreToolUse)
   expect(audit(made).status).toBe(1)
 })
+
+test.each(['./tools/check.sh --all', 'sh tools/check.sh', '"$CLAUDE_PROJECT_DIR"/tools/check.sh'])(
+  "the project's own program is missed once it is deleted: %s",
+  (run) => {
+    const hooks = { own: { on: 'Stop', run }, packaged: { on: 'Stop', run: 'node_modules/.bin/lint src/a.ts' } }
+    const made = small({ hooks }, { 'tools/check.sh': '#!/bin/sh\n' })
+    expect(audit(made).gaps).toEqual({})
+    made.remove('tools')
+    const { gaps, cell } = audit(made)
+    expect(gaps).toEqual({ 'own@claude': 'missing', 'own@codex': 'missing' })
+    expect(cell('own@codex').reason).toBe('Its program tools/check.sh is missing.')
+  },
+)
+
+test.each([
+  ['Bash|Edit|Write', {}],
+  ['Edit|Write', { 'guard@codex': 'missing', 'lock@codex': 'degraded' }],
+])("Codex's matcher %s reaches its patch tool", (matcher, gaps) => {
+  const made = small()
+  editJson(made, HOOKS, ({ hooks }) => Object.assign(hooks.PreToolUse[0], { matcher }))
+  expect(audit(made).gaps).toEqual(gaps)
+})

@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, cpSync, rmSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { cli, project, repository, scratch, skill } from '../support.ts'
+import { cli, project, repository, scratch, skill, snapshot } from '../support.ts'
 
 const preload = ['--require', join(repository, 'test/install/interrupt.cjs')]
 const FILES = {
@@ -60,6 +61,13 @@ const changeKit = (p) => {
   })
 }
 
+const swapShapes = (p) => {
+  p.write({ '.kit/skills/a/x': 'A file.', '.kit/skills/a/y/deep/z': 'In a folder.' })
+  p.install()
+  for (const name of ['x', 'y']) p.remove(`.kit/skills/a/${name}`)
+  p.write({ '.kit/skills/a/x/deep/z': 'In a folder.', '.kit/skills/a/y': 'A file.' })
+}
+
 describe.each([
   ['a first install', 'install', undefined],
   ['a changed install', 'install', changeKit],
@@ -77,11 +85,12 @@ describe.each([
 })
 
 test('a full disk at any write leaves nothing behind, or is completed by the next run', { timeout: 600_000 }, () => {
-  const { p, run, writes, before, reset, expectWhole } = rehearsed('install')
+  const { p, run, writes, before, after, reset, expectWhole } = rehearsed('install')
   for (let at = 1; at <= writes; at++) {
     reset()
     const { status, stderr } = run({ FAULT: 'full', FAULT_AT: `${at}` })
-    expect(stderr).toContain('ENOSPC')
+    if (status === 0) expect(p.snapshot()).toEqual(after)
+    else expect(stderr).toContain('ENOSPC')
     if (status === 2) expect(p.snapshot()).toEqual(before)
     expectWhole(`write ${at}`)
   }
@@ -137,4 +146,65 @@ test('installs at once do not mix', async () => {
   )
   expect((await Promise.all(runs)).map(([status]) => status)).toEqual([0, 0, 0, 0, 0, 0])
   expect(p.snapshot()).toEqual(after)
+})
+
+test('nor do installs with different state folders', async () => {
+  const { p, after, reset } = rehearsed('install')
+  for (let round = 0; round < 10; round++) {
+    reset()
+    const runs = [0, 1, 2, 3].map((number) => {
+      const env = { ...p.env, XDG_STATE_HOME: join(p.home, `state${number}`) }
+      return once(spawn(process.execPath, [cli, 'install'], { cwd: p.dir, env, stdio: 'ignore' }), 'exit')
+    })
+    const statuses = (await Promise.all(runs)).map(([status]) => status)
+    expect(statuses.filter((status) => status !== 0 && status !== 2)).toEqual([])
+    expect(p.snapshot()).toEqual(after)
+  }
+})
+
+test('a file becomes a folder and a folder a file, wherever the run is killed', { timeout: 600_000 }, () => {
+  const { p, run, writes, after, reset } = rehearsed('install', swapShapes)
+  expect([after['.claude/skills/a/x/deep/z'], after['.claude/skills/a/y']]).toEqual(['644 In a folder.', '644 A file.'])
+  for (let at = 1; at <= writes; at++) {
+    reset()
+    run({ FAULT: 'kill', FAULT_AT: `${at}` })
+    p.install()
+    expect(p.snapshot(), `write ${at}`).toEqual(after)
+  }
+})
+
+test("a folder that holds the user's file does not give way to a file", () => {
+  const p = project(FILES)
+  swapShapes(p)
+  p.write({ '.claude/skills/a/y/deep/mine': 'Mine.' })
+  expect(p.install().stdout).toContain('yours stays: .claude/skills/a/y')
+  expect(p.read('.claude/skills/a/y/deep/mine')).toBe('Mine.')
+})
+
+test('a refusal that follows the completion of a killed run does not claim that nothing was written', () => {
+  const { p, run, writes, reset } = rehearsed('install')
+  reset()
+  run({ FAULT: 'kill', FAULT_AT: `${writes - 5}` })
+  const { status, stderr } = p.kit('install', '--agents', 'nobody')
+  expect(status).toBe(3)
+  expect(stderr).not.toContain('No files were changed')
+})
+
+test.skipIf(!existsSync('/dev/full'))('nor does an install whose summary cannot be printed', () => {
+  const p = project(FILES)
+  const { status, stderr } = p.start('/bin/sh', ['-c', '"$0" "$1" install > /dev/full', process.execPath, cli])
+  expect([status, stderr]).toEqual([3, 'kit: cannot print the result (ENOSPC).\n'])
+})
+
+const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', tmpdir()]).status === 0
+
+test.skipIf(!canMount)('a disk that is really full keeps what it had', () => {
+  const p = project(FILES)
+  const [disk, copy] = [scratch(), scratch()]
+  const script = `mount -t tmpfs -o size=100k none "$2" && cp -a .kit .claude .codex AGENTS.md "$2" &&
+    { "$0" "$1" install -C "$2"; status=$?; cp -a "$2/." "$3"; exit $status; }`
+  const { status, stderr } = p.start('unshare', ['-rm', 'sh', '-c', script, process.execPath, cli, disk, copy])
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Free some space')])
+  p.remove('.git')
+  expect(snapshot(copy)).toEqual(p.snapshot())
 })

@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
-import { installed, project, repository, skill } from '../support.ts'
+import { denial, installed, project, repository, shellCall, skill } from '../support.ts'
 
 function refusal(files) {
   const p = project(files)
@@ -170,6 +170,7 @@ describe('files as people save them', () => {
   const output = (p) => Object.entries(p.snapshot()).filter(([path]) => !path.startsWith('.kit/'))
   test.each([
     ['a BOM', (text) => `\ufeff${text}`],
+    ['CR alone', (text) => text.replaceAll('\n', '\r')],
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ])('%s makes no difference', (_, change) => {
     const saved = Object.fromEntries(Object.entries(clean).map(([path, text]) => [path, change(text)]))
@@ -193,6 +194,51 @@ describe('files as people save them', () => {
       name: 'a',
       description: 'Use when: tests fail',
     })
+  })
+
+  test.each([
+    'paths:\n  - **/*.ts # code\n  - "*.{js,jsx}"',
+    'paths: [**/*.ts, *.{js,jsx}]',
+    'paths: **/*.ts, *.{js,jsx}',
+  ])('unquoted globs are read as globs: %j', (paths) => {
+    const p = installed({ ...clean, '.kit/rules/r.md': `---\n${paths}\n---\nBe typed.\n` })
+    expect(p.json('.kit/lock.json').resolved.rules.at(-1).paths).toEqual(['**/*.ts', '*.{js,jsx}'])
+  })
+
+  test("a server's numbers stay as they were typed", () => {
+    const p = installed({ '.kit/kit.yaml': 'mcp:\n  a: { command: a, args: [1.10, 80, 0x1F], env: { ID: 007 } }\n' })
+    expect(p.json('.mcp.json').mcpServers.a).toEqual({ command: 'a', args: ['1.10', '80', '0x1F'], env: { ID: '007' } })
+  })
+
+  test('a no-break space that breaks the YAML is named', () => {
+    const { stderr } = project({ '.kit/kit.yaml': 'name: a\nagents:\u00a0[claude]\nskillBudget: 1\n' }).kit('install')
+    expect(stderr).toContain('.kit/kit.yaml:2: this line has a no-break space')
+  })
+
+  test('a lock with sorted keys passes --frozen', () => {
+    const p = installed(clean)
+    const sorted = (_, value) =>
+      value?.constructor === Object
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value
+    p.edit('.kit/lock.json', (text) => JSON.stringify(JSON.parse(text, sorted)))
+    expect(p.install('--frozen').stdout).toContain('nothing was written')
+  })
+
+  test.each([
+    [['skills/a/Notes.md', 'skills/a/notes.md'], 'one file on macOS and Windows'],
+    [['subagents/Critic.md', 'subagents/critic.md'], 'one file on macOS and Windows'],
+    [['commands/git/push.md', 'commands/git-push.md'], 'both named git-push'],
+  ])('%j, of which one would be lost, are refused', (paths, message) => {
+    const p = project({ ...clean, ...Object.fromEntries(paths.map((path) => [`.kit/${path}`, path])) })
+    expect(p.kit('install')).toMatchObject({ status: 2, stderr: expect.stringContaining(message) })
+  })
+
+  test('a handler is skipped by its name in any letter case', () => {
+    const p = installed({ '.kit/kit.yaml': 'hooks: { noProd: { on: PreToolUse, run: exit 2 } }' })
+    expect(denial(p.hook('claude', shellCall('ls')))).toContain('noProd')
+    p.write({ '.kit/local.json': { skip: ['NoProd'] } })
+    expect(denial(p.hook('claude', shellCall('ls')))).toBeUndefined()
   })
 
   test('binaries and Latin-1 text arrive byte for byte, and scripts stay executable', () => {

@@ -17,7 +17,8 @@ function strike(name, [target, data], real) {
 for (const name of ['writeFileSync', 'renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync']) {
   const real = fs[name]
   fs[name] = (...args) => {
-    if (inside) return real(...args)
+    // The CLI saves its code cache at random.
+    if (inside || `${args[0]}`.includes('/dist/cache')) return real(...args)
     inside = true
     try {
       if (++writes === Number(FAULT_AT)) strike(name, args, real)
