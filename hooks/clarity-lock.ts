@@ -1,5 +1,6 @@
 import { type Event, readShell, type Tool, type Verdict } from 'behavior-kit'
 import { isCheck } from './lib/check-command.ts'
+import { rewritesSource } from './lib/fixers.ts'
 import { agreedGoal, planGoal } from './lib/goal.ts'
 import { GOAL_LENGTH, LOCK_KEY, type Lock, readLock } from './lib/lock.ts'
 import { projectFiles, shellChanges } from './lib/project-files.ts'
@@ -90,7 +91,8 @@ function changeTarget(event: Event<'PreToolUse', Options>): string | undefined {
   if (files.length > 0) return listNames(files, 3)
   const blind = commands.some(
     (command) =>
-      command.writesUnknown && !isCheck(command) && (!command.cwd || projectFiles(project, [command.cwd]).length > 0),
+      ((command.writesUnknown && !isCheck(command)) || rewritesSource(command)) &&
+      (!command.cwd || projectFiles(project, [command.cwd]).length > 0),
   )
   return blind || unreadable ? 'files that cannot be told from the command' : undefined
 }

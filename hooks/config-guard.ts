@@ -1,8 +1,9 @@
-import path from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { type Event, type Handler, readShell, type ShellCommand } from 'behavior-kit'
 import { hasGitFlag } from './lib/git-flags.ts'
 import { covers, leadsInto } from './lib/glob.ts'
 import { realPath } from './lib/project-files.ts'
+import { isOneOf } from './lib/text.ts'
 import { shown, shownPath } from './lib/wording.ts'
 
 const configGuard: Handler<'PreToolUse'> = (event) => {
@@ -33,8 +34,7 @@ function changesHooks(
 
 function isHookFile(file: string, hookFiles: string[]): boolean {
   const named = (hookFile: string): boolean =>
-    leadsInto(file, hookFile) ||
-    (file.includes('**') && covers(file, hookFile) && !covers(file, path.dirname(hookFile)))
+    leadsInto(file, hookFile) || (file.includes('**') && covers(file, hookFile) && !covers(file, dirname(hookFile)))
   if (hookFiles.some(named)) return true
   const real = realPath(file)
   return real !== file && hookFiles.some((hookFile) => covers(realPath(hookFile), real))
@@ -44,26 +44,26 @@ function isHookFile(file: string, hookFiles: string[]): boolean {
 function replacedTrees({ program, flags, removes, writes }: ShellCommand, project: string): string[] {
   const removed = removes.filter(({ how, path }) => how !== 'file' || path.includes('**')).map(({ path }) => path)
   const overlays =
-    program === 'mv' || (/^(cp|rsync)$/.test(program) && flags.some((flag) => /^-([rRa]|-rec)/.test(flag)))
+    program === 'mv' || (isOneOf(program, 'cp rsync') && flags.some((flag) => /^-([rRa]|-rec)/.test(flag)))
   return overlays ? [...removed, ...writes.filter((file) => file !== project)] : removed
 }
 
 function turnsOff(command: ShellCommand, project: string): string | undefined {
-  if (uninstalls(command, /^(behavior-)?kit(\.cjs)?$/)) return `${shown(command)} removes the kit and its hooks.`
+  if (uninstalls(command, 'kit kit.cjs behavior-kit')) return `${shown(command)} removes the kit and its hooks.`
   const deletesHooks = command.removes.some(({ path: file }) =>
-    ['.git/hooks', '.husky'].some((folder) => leadsInto(file, path.join(project, folder))),
+    ['.git/hooks', '.husky'].some((folder) => leadsInto(file, join(project, folder))),
   )
-  if (deletesHooks || uninstalls(command, /^(pre-commit|lefthook|husky)$/) || skipsGitHooks(command)) {
+  if (deletesHooks || uninstalls(command, 'pre-commit lefthook husky') || skipsGitHooks(command)) {
     return `${shown(command)} keeps the project's git hooks from running.`
   }
   return undefined
 }
 
-function uninstalls({ program, operands, flags }: ShellCommand, tool: RegExp): boolean {
+function uninstalls({ program, operands, flags }: ShellCommand, names: string): boolean {
   const at = operands.indexOf('uninstall')
   if (at < 0 || flags.some((flag) => /^(-h|--help|--dry-run)$/.test(flag))) return false
-  const launched = /^(node|pnpm|yarn|bun)$/.test(program) ? operands.slice(0, at) : []
-  return [program, ...launched].some((word) => tool.test(path.basename(word)))
+  const launched = isOneOf(program, 'node pnpm yarn bun') ? operands.slice(0, at) : []
+  return [program, ...launched].some((word) => isOneOf(basename(word), names))
 }
 
 function skipsGitHooks(command: ShellCommand): boolean {
@@ -73,7 +73,7 @@ function skipsGitHooks(command: ShellCommand): boolean {
     const at = operands.findIndex((word) => word.toLowerCase() === 'core.hookspath')
     return at >= 0 && (at < operands.length - 1 || operands[0] === 'unset' || hasGitFlag(command, '--unset-all'))
   }
-  if (!/^(commit|push|merge|pull|rebase|am|cherry-pick|revert)$/.test(subcommand)) return false
+  if (!isOneOf(subcommand, 'commit push merge pull rebase am cherry-pick revert')) return false
   if (hasGitFlag(command, '--no-verify') || (subcommand === 'commit' && hasGitFlag(command, '-n'))) return true
   const settings = [...args.slice(0, args.indexOf(subcommand)), ...Object.values(env)]
   return (

@@ -52,7 +52,7 @@ export default function loopBreaker({
 function hasFailed({ failed, command = '', output = '' }: Tool): boolean {
   // A pipe reports its last program's status, so there the output decides too.
   if (failed || (failed === false && !command.includes('|'))) return failed
-  return !PRINTS_FILES.test(command) && showsFailure(output)
+  return showsFailure(output) && !PRINTS_FILES.test(command)
 }
 
 /** FNV-1a. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import path from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import type { Event, FileEdit, Handler, ShellCommand } from 'behavior-kit'
 import { findSecret, isInside, readShell } from 'behavior-kit'
 import { gitLines, isIgnored } from './lib/git-lines.ts'
@@ -30,8 +30,7 @@ const secretGuard: Handler<'PreToolUse', Options> = (event) => {
 export default secretGuard
 
 function refuseRead(reads: string[], { project, options }: Call): string | undefined {
-  const allowed = (file: string): boolean =>
-    !!options.allow?.some((entry) => covers(path.resolve(project, entry), file))
+  const allowed = (file: string): boolean => !!options.allow?.some((entry) => covers(resolve(project, entry), file))
   for (const file of [...new Set(reads)].flatMap(filesNamedBy)) {
     if (allowed(file)) continue
     const real = realPath(file)
@@ -77,7 +76,7 @@ function editWrite({ path: file, written, replaced }: FileEdit): Write {
 
 /** A key among the arguments reaches the file only with some programs: `curl -H … -o file` just uses it. */
 function shellWrite({ program, args, stdin = '', writes }: ShellCommand): Write {
-  if (!writes.length) return { files: [], text: '' }
+  if (!writes.length || !findSecret([...args, stdin].join('\n'))) return { files: [], text: '' }
   const copies = /^(echo|printf|g?sed|perl|g?awk|[jy]q|node|python[\d.]*|ruby|(Set|Add)-Content)$/i.test(program)
   // What `s/old/new/` searches for is on its way out.
   const given = copies ? args.map((arg) => arg.replace(/^s([/|#]).*?\1/, '')) : []
@@ -86,9 +85,9 @@ function shellWrite({ program, args, stdin = '', writes }: ShellCommand): Write 
 
 function wouldBeTracked(file: string, project: string, deadline: number): boolean {
   const real = realPath(file)
-  let folder = path.dirname(real)
-  while (!existsSync(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder)
-  if (isIgnored(folder, path.relative(folder, real), deadline)) return false
+  let folder = dirname(real)
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder)
+  if (isIgnored(folder, relative(folder, real), deadline)) return false
   if (gitLines(folder, ['rev-parse', '--show-toplevel'], deadline)) return true
   // Without a repository, the project's files are still the ones that get committed one day.
   return isInside(project, file) && !secretKind(file)

@@ -1,4 +1,4 @@
-import path from 'node:path'
+import { dirname, join } from 'node:path'
 import type { Event, Verdict } from 'behavior-kit'
 import { notIgnored } from './lib/git.ts'
 import { checksNear } from './lib/project-checks.ts'
@@ -13,6 +13,7 @@ interface Options {
 export default function verifyDone(event: Event<'Stop' | 'PostToolUse', Options>): Verdict | undefined {
   if (event.type === 'Stop') return atStop(event)
   recordWork(event)
+  if (event.options.commands.length === 0) return undefined
   const line = event.tool.kind === 'shell' ? ` ${event.tool.command?.replace(/[;&|()\n]/g, ' ; ')} ` : ''
   const own = event.options.commands.find((command) => line.includes(` ${command.replace(/[;&|()]/g, ' ; ')} `))
   if (own) recordCheck(event, own)
@@ -29,7 +30,7 @@ function atStop(event: Event<'Stop', Options>): Verdict | undefined {
   const checks = files.flatMap((file) =>
     options.commands.length > 0
       ? options.commands.map((command) => `\`${command}\``).join(', ')
-      : (checksNear(project, path.dirname(path.join(project, file)), file) ?? []),
+      : (checksNear(project, dirname(join(project, file)), file) ?? []),
   )
   if (checks.length === 0) return undefined
   return {

@@ -1,11 +1,11 @@
 // Finds the dependencies that a tool call added.
 
-import path from 'node:path'
+import { basename, join } from 'node:path'
 import { type Event, type FileEdit, readShell, type ShellCommand } from 'behavior-kit'
 import { foldersUp, jsonObject, nearest, readText } from './folders.ts'
 import { git } from './git.ts'
 import { projectFiles } from './project-files.ts'
-import { mentions } from './text.ts'
+import { includesAny, mentions } from './text.ts'
 
 type AfterTool = Event<'PostToolUse', unknown>
 
@@ -31,28 +31,30 @@ function inToml(text: string): string[] {
   })
 }
 
-const MANIFESTS: [name: RegExp, read: (text: string) => string[]][] = [
-  [/^(?:package|composer)\.json$/, inJson],
-  [/^(?:Cargo|pyproject)\.toml$/, inToml],
-  [/^requirements[\w.-]*\.(?:txt|in)$/, (text) => captures(text, /^([a-z][\w.-]*)/gim)],
-  [/^go\.mod$/, (text) => captures(text, /^(?:require |\t)(\S+) v(?!.*\/\/ indirect)/gm)],
-  [/^Gemfile$/, (text) => captures(text, /^ *gem ["']([\w.-]+)/gm)],
-]
+function readerOf(name: string): ((text: string) => string[]) | undefined {
+  if (name === 'package.json' || name === 'composer.json') return inJson
+  if (name === 'Cargo.toml' || name === 'pyproject.toml') return inToml
+  if (name === 'go.mod') return (text) => captures(text, /^(?:require |\t)(\S+) v(?!.*\/\/ indirect)/gm)
+  if (name === 'Gemfile') return (text) => captures(text, /^ *gem ["']([\w.-]+)/gm)
+  const isList = name.startsWith('requirements') && (name.endsWith('.txt') || name.endsWith('.in'))
+  return isList ? (text) => captures(text, /^([a-z][\w.-]*)/gim) : undefined
+}
 
 const INSTALLERS: [command: RegExp, manifest: string][] = [
-  [/^(?:npm|pnpm|yarn|bun) (?:(?:--filter|-F|-w|workspace) \S+ )?(?:add|install|i) /, 'package.json'],
+  [
+    /^(?:npm|pnpm|yarn|bun) (?:(?:--filter|-F|-w|-C|--prefix|--dir|--cwd|workspace) \S+ )?(?:add|install|i) /,
+    'package.json',
+  ],
   [/^(?:uv|poetry|pdm) add /, 'pyproject.toml'],
   [/^cargo add /, 'Cargo.toml'],
-  [/^go get /, 'go.mod'],
+  [/^go (?:-C \S+ )?get /, 'go.mod'],
   [/^bundle add /, 'Gemfile'],
   [/^composer require /, 'composer.json'],
 ]
-const MAY_INSTALL =
-  /\b(?:npm|pnpm|yarn|bun|uv|poetry|pdm|cargo|go|bundle|composer) .{0,80}?\b(?:add|install|i|get|require) /
 
 /** The names that `manifest` declares now and did not at the last commit, among those that `text` mentions. */
 function newIn(event: AfterTool, manifest: string, text: string): string[] {
-  const read = MANIFESTS.find(([name]) => name.test(path.basename(manifest)))?.[1]
+  const read = readerOf(basename(manifest))
   const [file] = read ? projectFiles(event.project, [manifest]) : []
   if (!read || !file) return []
   const names = read(readText(manifest) ?? '').filter((name) => mentions(text, name))
@@ -69,15 +71,26 @@ function addedByCommand(event: AfterTool, { program, args, cwd = event.cwd }: Sh
   const line = [program, ...args].join(' ')
   const name = INSTALLERS.find(([command]) => command.test(line))?.[1]
   if (!name) return []
-  const target = /(?:^| )(?:--prefix|--workspace|-w|--filter|-F|-C)[ =]([^-\s]\S*)/.exec(line)?.[1] ?? '.'
-  const found = nearest(foldersUp(event.project, path.resolve(cwd, target)), [name])
-  return found ? newIn(event, path.join(found.dir, name), args.join(' ')) : []
+  // An option can point the command at any package of a workspace, by path or by name.
+  const changed = git(event, [
+    'ls-files',
+    '-z',
+    '--modified',
+    '--others',
+    '--exclude-standard',
+    '--',
+    `:(glob)**/${name}`,
+  ])
+  const own = nearest(foldersUp(event.project, cwd), [name])
+  const manifests = (changed?.split('\0').filter(Boolean) ?? []).slice(0, 5).map((file) => join(event.project, file))
+  const all = new Set(own ? [join(own.dir, name), ...manifests] : manifests)
+  return [...new Set([...all].flatMap((manifest) => newIn(event, manifest, args.join(' '))))]
 }
 
 /** Goes by the manifest as it now is, so a failed install, an upgrade and a global install do not count. */
 export function addedDependencies(event: AfterTool): string[] {
   const { kind, edits = [], command = '' } = event.tool
   if (kind === 'edit') return edits.flatMap((edit) => addedByEdit(event, edit))
-  if (!MAY_INSTALL.test(command)) return []
+  if (!includesAny(command, [' add ', ' install ', ' i ', ' get ', ' require '])) return []
   return readShell(command, event.cwd).commands.flatMap((each) => addedByCommand(event, each))
 }

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import path from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import { isInside } from 'behavior-kit'
 
 const MOST_BYTES = 1 << 20
 
 /** A regular file's text. Undefined when it is missing, unreadable or over a megabyte. */
 export function readText(...parts: string[]): string | undefined {
-  const file = path.join(...parts)
+  const file = join(...parts)
   try {
-    const stats = statSync(file, { throwIfNoEntry: false })
+    const stats = existsSync(file) ? statSync(file) : undefined
     return stats?.isFile() && stats.size <= MOST_BYTES ? readFileSync(file, 'utf8') : undefined
   } catch {
     return undefined
@@ -27,17 +27,17 @@ export function jsonObject<T extends object>(text: string | undefined): Partial<
 /** The folders from `start` up to the project, and on to its git root where the project is part of a repository. */
 export function foldersUp(project: string, start: string): string[] {
   const folders: string[] = []
-  for (let dir = isInside(project, start) ? start : project; ; dir = path.dirname(dir)) {
+  for (let dir = isInside(project, start) ? start : project; ; dir = dirname(dir)) {
     folders.push(dir)
-    if (dir.length <= project.length && existsSync(path.join(dir, '.git'))) return folders
-    if (dir === path.dirname(dir)) return folders.filter((folder) => folder.length >= project.length)
+    if (dir.length <= project.length && existsSync(join(dir, '.git'))) return folders
+    if (dir === dirname(dir)) return folders.filter((folder) => folder.length >= project.length)
   }
 }
 
 /** The first of `folders` that has one of `names`, and that name. */
 export function nearest(folders: string[], names: string[]): { dir: string; name: string } | undefined {
   for (const dir of folders) {
-    const name = names.find((candidate) => existsSync(`${dir}${path.sep}${candidate}`))
+    const name = names.find((candidate) => existsSync(`${dir}${sep}${candidate}`))
     if (name) return { dir, name }
   }
   return undefined

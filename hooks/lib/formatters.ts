@@ -1,8 +1,9 @@
 // Finds the formatter that a project has configured for a file, as a command that filters stdin.
 
-import path from 'node:path'
+import { basename, extname, join, posix } from 'node:path'
 import { relativePath } from 'behavior-kit'
 import { jsonObject, nearest, readText } from './folders.ts'
+import { isOneOf } from './text.ts'
 
 export interface Formatter {
   name: string
@@ -18,15 +19,15 @@ function nodeTool(name: string, cwd: string, folders: string[], args: string[]):
   const found = nearest(folders, [`node_modules/${name}/package.json`])
   if (!found) return false
   const { bin } = jsonObject<{ bin: string | Record<string, string> }>(readText(found.dir, found.name))
-  const script = typeof bin === 'string' ? bin : bin?.[path.basename(name)]
+  const script = typeof bin === 'string' ? bin : bin?.[basename(name)]
   // Through `node`, because the launchers in node_modules/.bin need a shell on Windows.
-  return !!script && { name, program: 'node', args: [path.join(found.dir, found.name, '..', script), ...args], cwd }
+  return !!script && { name, program: 'node', args: [join(found.dir, found.name, '..', script), ...args], cwd }
 }
 
 function pythonTool(name: string, cwd: string, folders: string[], args: string[]): Formatter {
   const local = ['.venv', 'venv'].flatMap((env) => [`${env}/bin/${name}`, `${env}/Scripts/${name}.exe`])
   const found = nearest(folders, local)
-  return { name, program: found ? path.join(found.dir, found.name) : name, args, cwd }
+  return { name, program: found ? join(found.dir, found.name) : name, args, cwd }
 }
 
 const biome: Finder = (dir, file, folders) =>
@@ -45,12 +46,14 @@ const prettier: Finder = (dir, file, folders) => {
     ...scripts.map((ending) => `prettier.config.${ending}`),
   ]
   if (!nearest([dir], configs)) {
-    const manifest = jsonObject<{ prettier: unknown; scripts: object }>(readText(dir, 'package.json'))
+    const text = readText(dir, 'package.json')
+    if (!text?.includes('prettier')) return undefined
+    const manifest = jsonObject<{ prettier: unknown; scripts: object }>(text)
     if (!manifest.prettier && !/\bprettier\b/.test(Object.values(manifest.scripts ?? {}).join())) return undefined
   }
   // Prettier reads only the ignore file of the folder it starts in.
   const ignores = folders.flatMap((folder) =>
-    nearest([folder], ['.prettierignore']) ? ['--ignore-path', path.join(folder, '.prettierignore')] : [],
+    nearest([folder], ['.prettierignore']) ? ['--ignore-path', join(folder, '.prettierignore')] : [],
   )
   return nodeTool('prettier', dir, folders, [...ignores, '--stdin-filepath', file])
 }
@@ -90,7 +93,7 @@ const rustfmt: Finder = (dir, file, folders) => {
   // On stdin rustfmt knows neither the file's name nor its crate's edition.
   const ignored = /^ignore *= *\[([^\]]*)/m.exec(config)?.[1]?.match(/(?<=["'])[^"',\s]+(?=["'])/g) ?? []
   const isIgnored = (entry: string): boolean =>
-    `/${relativePath(dir, file)}/`.includes(path.posix.join('/', entry.replace(/[^/]*\*.*/, ''), '/'))
+    `/${relativePath(dir, file)}/`.includes(posix.join('/', entry.replace(/[^/]*\*.*/, ''), '/'))
   if (ignored.some(isIgnored)) return false
   const manifests = folders.map((folder) => readText(folder, 'Cargo.toml') ?? '').join('\n')
   const edition = /^edition *= *"(\d+)"/m.exec(manifests)?.[1]
@@ -105,18 +108,18 @@ const clangFormat: Finder = (dir, file) =>
     cwd: dir,
   }
 
-const BY_FILE: [RegExp, Finder[]][] = [
-  [/\.(?:[cm]?[jt]sx?|jsonc?|css|graphql|gql)$/, [biome, prettier]],
-  [/\.(?:mdx?|ya?ml|html|vue|svelte|astro|scss|less|json5)$/, [prettier]],
-  [/\.pyi?$/, [black, ruff]],
-  [/\.go$/, [gofmt]],
-  [/\.rs$/, [rustfmt]],
-  [/\.(?:cc?|cpp|cxx|hh?|hpp)$/, [clangFormat]],
+const BY_ENDING: [endings: string, Finder[]][] = [
+  ['.js .jsx .cjs .mjs .ts .tsx .cts .mts .json .jsonc .css .graphql .gql', [biome, prettier]],
+  ['.md .mdx .yml .yaml .html .vue .svelte .astro .scss .less .json5', [prettier]],
+  ['.py .pyi', [black, ruff]],
+  ['.go', [gofmt]],
+  ['.rs', [rustfmt]],
+  ['.c .cc .cpp .cxx .h .hh .hpp', [clangFormat]],
 ]
 
 /** `folders` lead from the file's own to the root; the nearest configuration wins. */
 export function formatterFor(file: string, folders: string[]): Formatter | undefined {
-  const finders = BY_FILE.find(([files]) => files.test(file))?.[1] ?? []
+  const finders = BY_ENDING.find(([endings]) => isOneOf(extname(file), endings))?.[1] ?? []
   for (const dir of folders) {
     for (const find of finders) {
       const formatter = find(dir, file, folders)

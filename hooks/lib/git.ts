@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import path from 'node:path'
+import { join } from 'node:path'
 import type { Event } from 'behavior-kit'
 
 type Place = Pick<Event, 'project' | 'timeout'>
@@ -22,7 +22,7 @@ export function git({ project, timeout }: Place, args: string[], input?: string)
 export function notIgnored(place: Place, files: string[]): string[] {
   if (files.length === 0) return files
   // A pattern such as `dist/` matches a path that does not exist only when it is spelled as a folder.
-  const spelled = files.map((file) => `./${file}${existsSync(path.join(place.project, file)) ? '' : '/'}`)
+  const spelled = files.map((file) => `./${file}${existsSync(join(place.project, file)) ? '' : '/'}`)
   const ignored = new Set(git(place, ['check-ignore', '-z', '--stdin'], spelled.join('\0'))?.split('\0'))
   return files.filter((_, index) => !ignored.has(spelled[index] ?? ''))
 }

@@ -1,13 +1,13 @@
 // Compares the wildcard paths that `readShell` reports with real ones.
 
-import path from 'node:path'
+import { sep } from 'node:path'
 
 export function namesOf(file: string): string[] {
-  return file.split(path.sep).filter(Boolean)
+  return file.split(sep).filter(Boolean)
 }
 
 export function hasWildcard(text: string): boolean {
-  return /[*?[]/.test(text)
+  return text.includes('*') || text.includes('?') || text.includes('[')
 }
 
 /** Whether a name is only wildcards, such as `*`, `*.*` or `.[!.]*`. */
@@ -41,7 +41,7 @@ function letterMatches(piece: string, letter: string): boolean {
 
 /** Whether `glob` names `file` or a folder above it. */
 export function covers(glob: string, file: string): boolean {
-  if (!hasWildcard(glob)) return file === glob || file.startsWith(glob.endsWith(path.sep) ? glob : glob + path.sep)
+  if (!hasWildcard(glob)) return file === glob || file.startsWith(glob.endsWith(sep) ? glob : glob + sep)
   const names = namesOf(file)
   let reached = [0]
   let searching = false

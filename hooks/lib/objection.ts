@@ -38,10 +38,16 @@ const HOLDS = [
   /\b(?:questions?(?: first|:)|(?:a|one|quick|another) (?:more )?question|(?:until|once|after|when) i (?:say|confirm|approve|tell|give))/,
   /\b(?:what i (?:really |actually )?(?:need|want|meant?) (?:is|was)|actually\b[^.\n]{0,80}\binstead\b(?! of))/,
   /\b(?:is|was) (?:what|all) (?:the|it|my|he|she|they)\b[^.\n]{0,30}\b(?:says?|said|prints?|printed|shows?|showed)\b/,
+  // Some other time.
+  /(?:^|[,.] ?|\bbut )(?:only |maybe )?(?:tomorrow|tonight|next (?:week|month|sprint|time)|on \w+day|after the \w+)\W*$|\b(?:brb|all for (?:today|now)|in (?:principle|theory))\b/,
+  // No change at all.
+  /\b(?:dont|do not) (?:edit|change|touch|modify|write)(?: (?:any|the) (?:files?|code))?(?=$|[,.!])|\bleave (?:it|the code|everything|things) (?:alone|as)|\b(?:fine|good|ok|okay) as (?:it )?is\W*$|\bno change (?:is )?needed/,
+  // The goal itself is still being talked about.
+  /\b(?:(?:change|revise|rewrite|rethink|restate|narrow|update|fix) (?:the|your) (?:goal|plan)|(?:goal|plan|scope) is (?:too|not|missing)|lets (?:discuss|talk)|doubts?)\b|\b(?:ask|check|run|talk)\b[^.,\n]{0,40} first\W*$/,
   /^\w+,? (?:(?:but |only ){0,2}(?:after|once) (?:i|ive|we|weve)|i (?:saw|noticed|know|tried))\b/,
 ]
 const STOPS =
-  /^(?:stop|cancel|abort|pause|dont|do not|later|maybe|perhaps|unsure|skip it|leave it|do nothing)(?: (?:it|that|this|there|here|please|now|as is))*$/
+  /^(?:stop|cancel|abort|pause|dont|do not|later|maybe|perhaps|unsure|skip it|leave it|drop it|no code|do nothing)(?: (?:it|that|this|there|here|please|now|as is))*$/
 
 const ASKS =
   /^(?:why(?! not$| (?:i|we) )|what(?! (?:you|i|we) )|whats|how|hows|which (?:of|\w+$|\w+ (?:is|are|do|does|will|would))|who|where (?:is|are|does|do|did|will|would)|when (?:is|does|did|will|would)|(?:is|are|was|were|does|did|isnt|doesnt|wont|wouldnt|will|would|should|shouldnt|can|could|has) (?:it|that|this|there|we|i|you|the|they)|do (?:we|you|i|they))\b/

@@ -1,6 +1,6 @@
 // Finds a project's own test and lint commands in its manifests.
 
-import path from 'node:path'
+import { relative } from 'node:path'
 import { relativePath } from 'behavior-kit'
 import { foldersUp, jsonObject, nearest, readText } from './folders.ts'
 import { quote } from './text.ts'
@@ -17,16 +17,19 @@ const LOCK_FILES: Record<string, string> = {
 }
 
 const npm: Finder = (dir, folders) => {
-  const { scripts, packageManager } = jsonObject<{ scripts: Record<string, unknown>; packageManager: string }>(
-    readText(dir, 'package.json'),
-  )
-  const names = ['test', 'lint', 'typecheck', 'type-check', 'types', 'check'].filter((name) => {
+  const manifest = (folder: string) =>
+    jsonObject<{ scripts: Record<string, unknown>; packageManager: string }>(readText(folder, 'package.json'))
+  const { scripts } = manifest(dir)
+  const has = (name: string): boolean => {
     const script = scripts?.[name]
     return typeof script === 'string' && !script.includes('no test specified')
-  })
+  }
+  const test = ['test', 'test:unit', 'test:run', 'test:ci'].find(has) ?? 'test'
+  const names = [test, 'lint', 'typecheck', 'type-check', 'check-types', 'types', 'check'].filter(has)
   if (names.length === 0) return []
+  const declared = folders.map((folder) => manifest(folder).packageManager).find(Boolean)
   const manager =
-    /^(?:npm|pnpm|yarn|bun)\b/.exec(String(packageManager))?.[0] ??
+    /^(?:npm|pnpm|yarn|bun)\b/.exec(String(declared))?.[0] ??
     LOCK_FILES[nearest(folders, Object.keys(LOCK_FILES))?.name ?? ''] ??
     'npm'
   // `bun test` is Bun's own runner, not the script.
@@ -38,7 +41,9 @@ const python: Finder = (dir, folders) => {
   const text = manifests.map((name) => readText(dir, name) ?? '').join('\n')
   const uses = (pattern: RegExp, ...files: string[]): boolean => pattern.test(text) || !!nearest([dir], files)
   const commands = [
-    uses(/\bpytest\b/, 'pytest.ini', 'conftest.py') ? 'pytest' : uses(/^\[tox\]/m) && 'tox',
+    (uses(/\bpytest\b/, 'pytest.ini', 'conftest.py') && 'pytest') ||
+      (uses(/^\[tox\]/m) && 'tox') ||
+      (!!nearest([dir], ['manage.py']) && 'python manage.py test'),
     uses(/^\[tool\.ruff/m, 'ruff.toml', '.ruff.toml') ? 'ruff check' : uses(/^\[flake8\]/m, '.flake8') && 'flake8',
     uses(/^\[(?:tool\.)?mypy\]/m, 'mypy.ini') && 'mypy .',
   ].filter((command) => command !== false)
@@ -53,7 +58,7 @@ const go: Finder = (dir) => (nearest([dir], ['go.mod']) ? ['go test ./...', 'go 
 const make: Finder = (dir) => {
   const text = readText(dir, 'GNUmakefile') ?? readText(dir, 'Makefile') ?? readText(dir, 'makefile') ?? ''
   return ['test', 'lint', 'check']
-    .filter((target) => new RegExp(`^${target} *:(?!:?=)`, 'm').test(text))
+    .filter((target) => new RegExp(`^(?:[\\w-]+ )*${target}(?: [\\w-]+)* *:(?!:?=)`, 'm').test(text))
     .map((target) => `make ${target}`)
 }
 
@@ -70,15 +75,20 @@ const BY_LANGUAGE: [files: RegExp, Finder][] = [
  */
 export function checksNear(project: string, start: string, file = ''): string | undefined {
   const folders = foldersUp(project, start)
+  // A Python package may name no checks, and those of another language further up are not its own.
+  const inPackage = file.endsWith('.py') ? nearest(folders, ['pyproject.toml', 'setup.py'])?.dir : undefined
   for (const [depth, dir] of folders.entries()) {
     const run = (finder: Finder): string[] => finder(dir, folders.slice(depth))
     const made = run(make)
     const own = BY_LANGUAGE.flatMap(([files, finder]) => (files.test(file) ? run(finder) : []))
-    const native = own.length > 0 ? own : BY_LANGUAGE.flatMap(([, finder]) => run(finder))
+    const native =
+      own.length > 0 || (inPackage && dir.length < inPackage.length)
+        ? own
+        : BY_LANGUAGE.flatMap(([, finder]) => run(finder))
     // A Makefile with a test target wraps the language's own commands.
     const commands = made.includes('make test') ? made : [...native, ...made]
     if (commands.length === 0) continue
-    const where = path.relative(project, dir) ? ` (in ${quote(relativePath(project, dir))})` : ''
+    const where = relative(project, dir) ? ` (in ${quote(relativePath(project, dir))})` : ''
     return commands.map((command) => `\`${command}\``).join(', ') + where
   }
   return undefined

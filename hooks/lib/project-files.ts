@@ -1,13 +1,13 @@
-import { realpathSync } from 'node:fs'
-import path from 'node:path'
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { type Event, isInside, relativePath, type ShellCommand } from 'behavior-kit'
 import { notIgnored } from './git.ts'
 
 /** `file` with the links resolved in as much of it as exists. */
 export function realPath(file: string): string {
-  for (let known = file; known !== path.dirname(known); known = path.dirname(known)) {
+  for (let known = file; known !== dirname(known); known = dirname(known)) {
     try {
-      return path.join(realpathSync.native(known), file.slice(known.length))
+      if (existsSync(known)) return join(realpathSync.native(known), file.slice(known.length))
     } catch {}
   }
   return file
@@ -32,5 +32,5 @@ export function shellChanges(event: Pick<Event, 'project' | 'timeout'>, commands
     commands.flatMap(({ writes }) => writes),
   )
   const kept = new Set(notIgnored(event, files))
-  return files.filter((file) => kept.has(file) || /^\.kit(\/|$)/i.test(file))
+  return files.filter((file) => kept.has(file) || `${file.toLowerCase()}/`.startsWith('.kit/'))
 }

@@ -1,9 +1,10 @@
+import { basename, extname } from 'node:path'
 import { type Event, readShell, redactSecrets, type ShellCommand, type Tool } from 'behavior-kit'
 import { isCheck } from './check-command.ts'
 import { readLock } from './lock.ts'
 import { showsFailure } from './outcome.ts'
 import { projectFiles, shellChanges } from './project-files.ts'
-import { oneLine } from './text.ts'
+import { includesAny, isOneOf, oneLine } from './text.ts'
 import { type Check, MOST_FILES, NO_WORK, readWork, WORK_KEY, type Work } from './work.ts'
 
 type AfterTool = Event<'PostToolUse', unknown>
@@ -15,10 +16,8 @@ interface Step {
   after: string[]
 }
 
-const NOT_CODE =
-  /\.(?:md|mdx|markdown|rst|adoc|txt|log|out|png|jpe?g|gif|svg|webp|ico|pdf)$|(?:^|\/)(?:LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG|CODEOWNERS|\.gitignore|\.gitkeep)$|^\.kit\//
-const LOOKER =
-  /^ *(?:(?:cat|ls|rg|grep|head|tail|wc|pwd|nl|echo|cd|git (?:status|diff|log|show))(?: [^>&`$\n]*)?|sed -n '?[\d,]+p'?(?: [\w./][\w./-]*)* *)$/
+const NOT_CODE_ENDINGS = '.md .mdx .markdown .rst .adoc .txt .log .out .png .jpg .jpeg .gif .svg .webp .ico .pdf'
+const NOT_CODE_NAMES = 'LICENSE LICENCE NOTICE AUTHORS README CHANGELOG CODEOWNERS .gitignore .gitkeep'
 
 // Each handler bundles its own copy of this module, so the copies meet on the global object.
 const SEEN: unique symbol = Symbol.for('behavior-kit.recorded')
@@ -42,7 +41,21 @@ export function recordCheck(event: AfterTool, command: string): void {
 
 /** Most shell calls only look, and they need not load the shell reader. */
 function onlyLooks(line: string): boolean {
-  return line.split(/&&|[|;]/).every((part) => LOOKER.test(part))
+  const parts = line.replaceAll(' 2>/dev/null', '').replaceAll('&&', ';').replaceAll('|', ';')
+  if (includesAny(parts, ['>', '&', '`', '$', '\n', '<(', '--output'])) return false
+  return parts.split(';').every((part) => {
+    const [program = 'echo', first = ''] = part.split(' ').filter(Boolean)
+    if (program === 'sed') return /^ *sed -n '?[\d,]+p'?(?: [\w./][\w./-]*)* *$/.test(part)
+    return program === 'git'
+      ? isOneOf(first, 'status diff log show')
+      : isOneOf(program, 'cat ls rg grep head tail wc pwd nl echo cd')
+  })
+}
+
+function isCode(file: string): boolean {
+  const name = basename(file)
+  if (name === 'CMakeLists.txt' || name.startsWith('requirements')) return true
+  return !isOneOf(extname(name), NOT_CODE_ENDINGS) && !isOneOf(name, NOT_CODE_NAMES) && !file.startsWith('.kit/')
 }
 
 function shellStep(event: AfterTool): Step {
@@ -58,7 +71,10 @@ function shellStep(event: AfterTool): Step {
   if (!last) return { before: [], after: changes(commands) }
 
   const others = commands.filter((command) => command.program !== 'cd' && !isCheck(command))
-  const ownStatus = !/[|;\n]|&\s*$/.test(line.trim()) && (!event.tool.failed || others.length === 0)
+  const ownStatus =
+    !includesAny(line.trim(), ['|', ';', '\n']) &&
+    !line.trim().endsWith('&') &&
+    (!event.tool.failed || others.length === 0)
   const command = oneLine(redactSecrets([last.program, ...last.args].join(' ').slice(0, 2000)), 100)
   return {
     before: changes(commands.slice(0, at + 1)),
@@ -69,7 +85,8 @@ function shellStep(event: AfterTool): Step {
 
 /** `ownStatus`: the call's exit status is the check's, and not that of a pipe or another command. */
 function resultOf({ failed, output = '' }: Tool, ownStatus: boolean): Check['result'] {
-  const finished = failed !== undefined && !/\brunning in (?:the )?background\b/i.test(output.slice(0, 200))
+  const start = output.slice(0, 200).toLowerCase()
+  const finished = failed !== undefined && !includesAny(start, ['running in background', 'running in the background'])
   if (ownStatus && finished) return failed ? 'failed' : 'passed'
   return showsFailure(output) ? 'failed' : 'unknown'
 }
@@ -90,7 +107,7 @@ function advance(work: Work, { before, check, after }: Step, goal: string | unde
     next.files = [...new Set([...earlier, ...changed])].slice(0, MOST_FILES)
     next.goal = goal
   }
-  const code = after.filter((file) => !NOT_CODE.test(file))
+  const code = after.filter(isCode)
   if (code.length > 0) {
     next.unchecked = [...new Set([...next.unchecked, ...code])].slice(-20)
     next.reminded = undefined

@@ -26,11 +26,14 @@ const GOES_ON = /^(?:but|and|with|without|using|as|except|though|plus|then|just|
 /** After "yes" or "ok", these show that the word was a name ("ok button") or only led into another thought. */
 const NOT_A_SEQUEL =
   /^(?:so|or|is|was|isnt|should|button|buttons|dialog|option|flag|status|response|message|prompt|label|handler|enough|if|whether|about)$/
-/** After a bare "ok" or "right", a report or a new topic is not an answer to the agent's proposal. */
-const ACKNOWLEDGES = /^(?:ok|okay|k|right|alright|cool|good|great|nice|fine)$/
-const NEW_THOUGHT =
-  /^(?:so|now (?:i|it|the|there)|the|my|there|theres|here|heres|i (?!think so|trust|like|want|prefer|guess)\w+|it|its|another|different|next|new|one more|interesting|weird|strange)\b/
-
+/** These may only mean "I have read that" or "that is so", so what follows them has to be about doing the work. */
+const ACKNOWLEDGES =
+  /^(?:yes|yeah|yea|yep|yup|ok|okay|okey|okie|k|kk|right|alright|all right|cool|good|great|nice|fine|sure|perfect|awesome)$/
+const DIRECTS =
+  /^(?:(?:but|and|just|also|please|then|only|though|lets|now|maybe|remember to|be sure to|(?:can|could|would) you|you can) )*(?:use|using|keep|add|make|put|call|name|rename|move|remove|drop|delete|replace|fix|change|update|write|create|build|implement|apply|do|dont|never|avoid|skip|leave|include|exclude|start|begin|stick|go with|try|set|limit|cap|default|return|log|handle|cover|support|store|switch|split|follow|match|prefer|commit|be careful|with|without|except|no|not|in|for|per|as long as|whatevers?|bump|let me know|nice work|nothing to add|thats the one|thats? (?:is )?what|whichever|see it|read .* from|thanks|dokie|one (?:tweak|change|thing)|i (?:think so|trust|like|want|prefer|guess))\b/
+/** The same without a verb: "tests too please", "five instead of three". */
+const SPECIFIES =
+  /\b(?:instead of|(?:when|while|once) youre|i want it)\b|\b(?:please|only|as well|(?:is|are) (?:fine|good|ok|enough))$|^same for\b/
 /** After any agreeing word, a report shows that it answers some other question: "yes, it fails on CI too". */
 const REPORT =
   /^(?:(?:it|that|this|they|the \w+) (?:also |still |only |always )?(?:fail|crash|happen|break|broke|throw|hang|time[sd] out|error|did|was|used to)|(?:its|it is|they are|the \w+ is) (?:still |also )?(?:failing|broken|crashing|happening|installed|running)|i (?:also |still |already )?(?:see the|get (?:the|an?)|got (?:the|an?)|did|ran|restarted|can reproduce)\b)/
@@ -75,7 +78,9 @@ function startsAgreeing([first, second]: Clause[]): boolean {
   if (!first || !agrees(first)) return false
   const sequel = (first.rest.length > 0 ? first : second)?.rest.join(' ') ?? ''
   if (REPORT.test(sequel) && !GO_AHEAD.test(first.agreed.join())) return false
-  return !(first.agreed.every((word) => ACKNOWLEDGES.test(word)) && NEW_THOUGHT.test(sequel))
+  return (
+    !sequel || DIRECTS.test(sequel) || SPECIFIES.test(sequel) || !first.agreed.every((word) => ACKNOWLEDGES.test(word))
+  )
 }
 
 function endsAgreeing(clauses: Clause[]): boolean {
@@ -95,6 +100,7 @@ export function readConsent(reply: string, agreeing: string, lastMessage = ''): 
       .split(/\s*,\s*/),
   )
   const spoken = clausesOf(text)
+  if (text === 'yeah right') return undefined
   const clauses = spoken
     .map((clause) => readClause(clause, phrases))
     .filter(({ agreed, rest }) => agreed.length + rest.length > 0)

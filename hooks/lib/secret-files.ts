@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import path from 'node:path'
+import { basename, dirname, join, resolve, sep } from 'node:path'
 import { homeFolder, relativePath } from 'behavior-kit'
 import { hasWildcard, nameMatches } from './glob.ts'
 
@@ -7,7 +7,7 @@ const MAX_MATCHES = 2000
 
 /** What kind of secret `file` holds, such as "a private key". Its content is looked at only where the name leaves doubt. */
 export function secretKind(file: string): string | undefined {
-  const name = path.basename(file).toLowerCase()
+  const name = basename(file).toLowerCase()
   if (/\.pub$|(^|[._-])(example|sample|template|tpl|dist|defaults?|schema)($|\.)/.test(name)) return undefined
   if (name.includes('.env')) {
     const isCode = /\.([cm]?[jt]s|py|md)$|^(process|import\.meta)\.env/.test(name)
@@ -19,8 +19,7 @@ export function secretKind(file: string): string | undefined {
 
 function isPrivateKey(file: string, name: string): boolean {
   if (/^id_(rsa|dsa|ecdsa|ed25519)[\w-]*$|\.(p12|pfx|ppk|jks|keystore)$/.test(name) || name === '.ssh') return true
-  if (path.basename(path.dirname(file)) === '.ssh')
-    return !/^(config|known_hosts|authorized_keys|allowed_signers)/.test(name)
+  if (basename(dirname(file)) === '.ssh') return !/^(config|known_hosts|authorized_keys|allowed_signers)/.test(name)
   if (!name.endsWith('.pem') && !name.endsWith('.key')) return false
   const text = smallText(file)
   if (text?.includes('-----BEGIN')) return text.includes('PRIVATE KEY')
@@ -32,7 +31,7 @@ function isCredentialStore(file: string, name: string): boolean {
   if (name === '.npmrc')
     return /_(auth|authToken|password)\s*=\s*[^\s$]/.test(smallText(file) ?? '') || inHome(file) === name
   if (file === '/etc/shadow' || (name === 'environ' && file.startsWith('/proc/'))) return true
-  if (!file.includes(`${path.sep}.`)) return false
+  if (!file.includes(`${sep}.`)) return false
   return /^\.(aws|kube|docker|(azure|gnupg|password-store|config\/gcloud|aws\/sso)(\/.*)?|kube\/config|docker\/config\.json|config\/gh\/hosts\.yml|.+\/(credentials(\.(toml|json|tfrc\.json))?|auth\.json|oauth_creds\.json))$/.test(
     inHome(file),
   )
@@ -56,17 +55,17 @@ function smallText(file: string): string | undefined {
 export function filesNamedBy(glob: string): string[] {
   if (!hasWildcard(glob)) return [glob]
   const found = glob.includes('**') || glob.length > 4096 ? [] : expand(glob)
-  const spelled = glob.replaceAll(`${path.sep}**`, '').replace(/[*?]/g, '')
-  return found.length ? found : [path.resolve(spelled)]
+  const spelled = glob.replaceAll(`${sep}**`, '').replace(/[*?]/g, '')
+  return found.length ? found : [resolve(spelled)]
 }
 
 function expand(glob: string): string[] {
   if (!hasWildcard(glob)) return [glob]
-  const pattern = path.basename(glob)
-  return expand(path.dirname(glob))
+  const pattern = basename(glob)
+  return expand(dirname(glob))
     .flatMap((folder) => {
       const names = hasWildcard(pattern) ? list(folder).filter((name) => nameMatches(pattern, name)) : [pattern]
-      return names.map((name) => path.join(folder, name))
+      return names.map((name) => join(folder, name))
     })
     .slice(0, MAX_MATCHES)
 }

@@ -1,3 +1,15 @@
+// A hook process compiles each regular expression that it uses, which costs far more than running it. So the code
+// that every tool call passes through compares plain strings first.
+
+/** Whether `word` is among `words`, which have spaces between them. */
+export function isOneOf(word: string, words: string): boolean {
+  return words.split(' ').includes(word)
+}
+
+export function includesAny(text: string, parts: string[]): boolean {
+  return parts.some((part) => text.includes(part))
+}
+
 /** `text` on one line of at most `limit` characters, without control codes or direction overrides. */
 export function oneLine(text: string, limit: number): string {
   const flat = text

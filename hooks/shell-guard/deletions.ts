@@ -1,4 +1,4 @@
-import path from 'node:path'
+import { basename, dirname, relative } from 'node:path'
 import { homeFolder, isInside, relativePath, type ShellCommand } from 'behavior-kit'
 import { gitLines, isIgnored } from '../lib/git-lines.ts'
 import { covers, hasWildcard, isCatchAll, nameMatches, namesOf } from '../lib/glob.ts'
@@ -17,7 +17,7 @@ export function deletionRules({ removes }: ShellCommand, setting: Setting): (Rul
 }
 
 function outsideRule(target: string, recursive: boolean, { project, cwd }: Setting): RuleId | undefined {
-  const name = path.basename(target)
+  const name = basename(target)
   if (!recursive && (!hasWildcard(target) || (isGenerated(name) && !target.includes('**')))) return undefined
   // The agent may be working in another checkout, such as a linked work tree.
   if (isGenerated(name) && isInside(cwd, target) && !isInside(cwd, project) && !isInside(cwd, homeFolder())) {
@@ -31,7 +31,7 @@ function outsideRule(target: string, recursive: boolean, { project, cwd }: Setti
 function insideRule(target: string, recursive: boolean, setting: Setting): RuleId | undefined {
   const { project } = setting
   if (target === project) return recursive ? 'delete-project' : undefined
-  const names = namesOf(path.relative(project, target))
+  const names = namesOf(relative(project, target))
   if (names.every(isCatchAll)) return 'delete-project'
   if (names.slice(0, -1).some(isGenerated)) return undefined
   if (hitsRepository(names, setting)) return 'git-history'
@@ -41,7 +41,7 @@ function insideRule(target: string, recursive: boolean, setting: Setting): RuleI
 /** `a/*` and `a/**` both empty `a`. */
 function emptiedFolder(target: string): string {
   let folder = target
-  while (isCatchAll(path.basename(folder))) folder = path.dirname(folder)
+  while (isCatchAll(basename(folder))) folder = dirname(folder)
   return folder
 }
 
@@ -55,7 +55,7 @@ function hitsRepository(names: string[], { commands }: Setting): boolean {
 }
 
 function sweepsSource(target: string, { project, deadline }: Setting): boolean {
-  const name = path.basename(target)
+  const name = basename(target)
   if (isGenerated(name) || name.includes('\uFFFD')) return false
   const glob = relativePath(project, target)
   const folder = glob.slice(0, glob.indexOf('**'))

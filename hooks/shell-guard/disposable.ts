@@ -1,6 +1,6 @@
 // What can be deleted without losing anybody's work.
 
-import path from 'node:path'
+import { dirname, resolve, sep } from 'node:path'
 import { homeFolder, isInside } from 'behavior-kit'
 import { covers, isCatchAll, leadsInto, namesOf } from '../lib/glob.ts'
 import type { Setting } from './setting.ts'
@@ -21,10 +21,10 @@ export function isGenerated(name: string): boolean {
 export function isScratch(glob: string, { project, line }: Setting): boolean {
   const names = namesOf(glob)
   // A search for one name is not aimed at whatever else lives in the temp folder.
-  const aim = isCatchAll(names.at(-1) ?? '') ? glob : glob.replaceAll(`${path.sep}**`, '')
+  const aim = isCatchAll(names.at(-1) ?? '') ? glob : glob.replaceAll(`${sep}**`, '')
   return tempFolders().some((temp) => {
     if (glob === temp || !isInside(temp, glob)) return false
-    const parent = path.dirname(project)
+    const parent = dirname(project)
     // Right in the temp folder, only the way it is spelled tells `../other-project` from `/tmp/scratch`.
     const neighbours = parent === temp && /te?mp/i.test(line) ? [] : [parent]
     return ![project, homeFolder(), ...neighbours].some(
@@ -36,5 +36,5 @@ export function isScratch(glob: string, { project, line }: Setting): boolean {
 function tempFolders(): string[] {
   const { TMPDIR, TEMP } = process.env
   const usual = ['/tmp', '/var/tmp', '/var/folders'].flatMap((folder) => [folder, `/private${folder}`])
-  return [...usual, '/dev/shm', TMPDIR, TEMP].flatMap((folder) => (folder ? path.resolve(folder) : []))
+  return [...usual, '/dev/shm', TMPDIR, TEMP].flatMap((folder) => (folder ? resolve(folder) : []))
 }

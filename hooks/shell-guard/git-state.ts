@@ -1,7 +1,7 @@
 // Asks git what a command would lose. Whenever git cannot tell, the answer is that something would be.
 
 import { statSync } from 'node:fs'
-import path from 'node:path'
+import { resolve } from 'node:path'
 import type { ShellCommand } from 'behavior-kit'
 import { gitLines } from '../lib/git-lines.ts'
 import { commandsBefore, type Setting } from './setting.ts'
@@ -59,7 +59,7 @@ export class GitState {
 
   private stat(file: string): { isFile(): boolean } | undefined {
     try {
-      return statSync(path.resolve(this.command.cwd ?? this.setting.cwd, file))
+      return statSync(resolve(this.command.cwd ?? this.setting.cwd, file))
     } catch {
       return undefined
     }

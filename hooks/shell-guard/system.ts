@@ -1,6 +1,7 @@
-import path from 'node:path'
+import { basename, dirname } from 'node:path'
 import { homeFolder, type ShellCommand } from 'behavior-kit'
 import { covers, namesOf } from '../lib/glob.ts'
+import { isOneOf } from '../lib/text.ts'
 import { isScratch } from './disposable.ts'
 import type { RuleId } from './rules.ts'
 import type { Setting } from './setting.ts'
@@ -8,7 +9,7 @@ import type { Setting } from './setting.ts'
 export function systemRule(command: ShellCommand, setting: Setting): RuleId | undefined {
   const { program, flags, writes } = command
   if (command.runsDownload) return 'download-to-shell'
-  if (/^ch(mod|own|grp)$/.test(program)) {
+  if (isOneOf(program, 'chmod chown chgrp')) {
     const recursive = flags.includes('-R') || flags.includes('--recursive')
     return recursive && writes.some((target) => isVast(target, setting.project)) ? 'permissions' : undefined
   }
@@ -18,7 +19,7 @@ export function systemRule(command: ShellCommand, setting: Setting): RuleId | un
 }
 
 function isVast(target: string, project: string): boolean {
-  const folder = path.basename(target) === '*' ? path.dirname(target) : target
+  const folder = basename(target) === '*' ? dirname(target) : target
   return folder !== project && (covers(folder, homeFolder()) || /^(usr|etc|var|bin|lib)$/.test(namesOf(folder).join()))
 }
 
@@ -29,7 +30,7 @@ function isDisk(file: string): boolean {
 function formats({ program, flags, operands }: ShellCommand): boolean {
   const has = (...names: string[]): boolean => names.some((name) => flags.includes(name))
   if (program === 'diskutil') return /^(erase|zero|secureErase|partition|reformat)/i.test(operands[0] ?? '')
-  if (/^(format-volume|clear-disk)$/i.test(program)) return true
+  if (isOneOf(program.toLowerCase(), 'format-volume clear-disk')) return true
   if (!operands.some((operand) => operand.startsWith('/dev/') || operand === '\uFFFD')) return false
   if (program === 'wipefs') return has('-a', '--all', '-o') && !has('-n', '--no-act')
   if (program === 'sgdisk') return has('-Z', '-z', '-o', '-d', '--zap-all', '--zap', '--clear', '--delete')

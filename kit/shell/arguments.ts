@@ -59,14 +59,12 @@ export class Arguments {
   }
 }
 
-/** Looks a program up in a table whose keys list names separated by spaces. The index is built on first use. */
-export function byName<T>(table: Record<string, T>): (name: string) => T | undefined {
-  let index: Map<string, T> | undefined
+/** Looks a program up in tables whose keys list names separated by spaces. An index would cost more than it saves. */
+export function byName<T>(...tables: Record<string, T>[]): (name: string) => T | undefined {
   return (name) => {
-    if (!index) {
-      index = new Map()
-      for (const names in table) for (const each of names.split(' ')) index.set(each, table[names] as T)
+    for (const table of name ? tables : []) {
+      for (const names in table) if (names.includes(name) && names.split(' ').includes(name)) return table[names]
     }
-    return index.get(name)
+    return undefined
   }
 }

@@ -24,18 +24,7 @@ export interface Streams {
   stdout?: { file: string | undefined; append: boolean }
 }
 
-const programOf = byName({
-  ...FAN_OUT,
-  ...FILE_TOOLS,
-  ...FIND,
-  ...GIT,
-  ...INTERPRETERS,
-  ...PRINTERS,
-  ...SHELLS,
-  ...TEXT_TOOLS,
-  ...TRANSFERS,
-  ...WINDOWS,
-})
+const programOf = byName(FAN_OUT, FILE_TOOLS, FIND, GIT, INTERPRETERS, PRINTERS, SHELLS, TEXT_TOOLS, TRANSFERS, WINDOWS)
 
 /** What one program does when it is started with `argv`. */
 export function describe(
@@ -47,7 +36,7 @@ export function describe(
   const [word = '', ...words] = argv
   const program = programName(word)
   // `python3.12` is `python`, and Windows and macOS find a program whatever its case.
-  const known = programOf(program) ?? programOf(program.toLowerCase().replace(/(?<![\d.])[\d.]+$/, ''))
+  const known = programOf(program) ?? programOf(withoutVersion(program.toLowerCase()))
   const args = new Arguments(words, known?.valued, known?.leading)
   const call = { program, args, cwd, stdin: streams.stdin, contentOf }
   const helps = words[0] === '--help' || words[0] === '--version'
@@ -77,6 +66,12 @@ export function describe(
   return { command, effects }
 }
 
+function withoutVersion(program: string): string {
+  let end = program.length
+  while (end > 0 && '0123456789.'.includes(program[end - 1] as string)) end--
+  return program.slice(0, end)
+}
+
 function locateFiles(cwd: string | undefined, files: string[]): (string | undefined)[] {
   return files.filter((file) => !isStream(file)).map((file) => locate(cwd, file))
 }
@@ -89,7 +84,8 @@ function locateReads(cwd: string | undefined, files: string[]): (string | undefi
 }
 
 function isStream(file: string): boolean {
-  return /^(-?|NUL|\/dev\/(null|zero|u?random|tty|std(in|out|err)|(fd|tcp|udp)\/.*))$/.test(file)
+  if (['', '-', 'NUL', '/dev/null'].includes(file)) return true
+  return file.startsWith('/dev/') && /^\/dev\/(zero|u?random|tty|std(in|out|err)|(fd|tcp|udp)\/.*)$/.test(file)
 }
 
 function named(paths: (string | undefined)[]): string[] {

@@ -1,14 +1,18 @@
-import path from 'node:path'
+import { type PlatformPath, posix, sep, win32 } from 'node:path'
 import { published, startsUnknown } from './unknown.ts'
 
 const MAX_PATH = 4096
 
 /** The absolute path that `file` names, or undefined when not even its start is known. */
-export function locate(cwd: string | undefined, file: string, flavour: path.PlatformPath = path): string | undefined {
+export function locate(
+  cwd: string | undefined,
+  file: string,
+  flavour: PlatformPath = sep === '/' ? posix : win32,
+): string | undefined {
   if (startsUnknown(file)) return undefined
   // Git Bash spells `C:\x` as `/c/x`. Elsewhere a drive is at least no part of the current folder.
-  const spelled =
-    flavour.sep === '/' ? file.replace(/^[a-z]:(\/|$)/i, '/$&') : file.replace(/^\/([a-z])(\/|$)/i, '$1:/')
+  const onPosix = file[1] === ':' ? file.replace(/^[a-z]:(\/|$)/i, '/$&') : file
+  const spelled = flavour.sep === '/' ? onPosix : file.replace(/^\/([a-z])(\/|$)/i, '$1:/')
   const start = flavour.isAbsolute(spelled) ? flavour.sep : cwd
   const located = start === undefined ? undefined : flavour.resolve(start, spelled)
   return located === undefined || located.length > MAX_PATH ? undefined : published(located)
@@ -16,7 +20,8 @@ export function locate(cwd: string | undefined, file: string, flavour: path.Plat
 
 /** `/usr/bin/git` and `git.exe` are both `git`. */
 export function programName(word: string): string {
-  return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.(exe|cmd)$/i, '')
+  const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
+  return ['.exe', '.cmd'].includes(name.slice(-4).toLowerCase()) ? name.slice(0, -4) : name
 }
 
 export function tempFolder(): string {

@@ -200,7 +200,7 @@ export class Reader implements Substitutions {
       const target = this.words.text(redirect.target, scope)
       const { operator, descriptor } = redirect
       if (operator === '<<<') streams.stdin = `${target}\n`
-      else if (operator.endsWith('&') && /^(\d*-?|\uFFFD)$/.test(target)) continue
+      else if (operator.endsWith('&') && (target === '1' || /^(\d*-?|\uFFFD)$/.test(target))) continue
       else if (operator === '<') {
         streams.reads.push(target)
         streams.stdin = this.contentOf(target, scope) ?? UNKNOWN

@@ -1,4 +1,4 @@
-import path from 'node:path'
+import { join } from 'node:path'
 import type { HereDoc, ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash'
 import { forEachChild } from 'unbash'
 import { expandBraces, markBraces } from './braces.ts'
@@ -55,6 +55,7 @@ export class Words {
   private word(word: Word, scope: Scope, split: boolean): string {
     const text = word.parts ? this.parts(word.parts, scope, split) : word.value
     this.reader.budget.spend(text.length)
+    if (!word.text.includes('~')) return text
     const [tilde, name = '', user = ''] = /^(\w+=)?~([\w+-]*)(?=\/|$)/.exec(word.text) ?? []
     return tilde ? name + homeOf(user, scope) + text.slice(tilde.length) : text
   }
@@ -133,7 +134,7 @@ function unsplit(text: string): string {
 function homeOf(user: string, scope: Scope): string {
   if (user === '+' || user === '-') return variable(user === '+' ? 'PWD' : 'OLDPWD', scope)
   const home = variable('HOME', scope)
-  return user ? path.join(home, '..', user) : home
+  return user ? join(home, '..', user) : home
 }
 
 /** `${value%pattern}`, for a pattern that is plain text with at most a `*` at its end. */

@@ -1,6 +1,6 @@
 // The default kit as installed, through the hook command that each agent has registered.
 
-import { symlinkSync } from 'node:fs'
+import { existsSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { denial, project, repository } from '../support.ts'
@@ -160,4 +160,13 @@ test('the review script runs from the installed skill', () => {
   const script = made.path('.agents/skills/review-changes/scripts/review.cjs')
   const { stdout } = made.start(process.execPath, [script, 'prepare'], { env: { TMPDIR: made.home } })
   expect(stdout).toMatch(/^Target: the uncommitted changes.*files: 1\n/)
+})
+
+test('the rules expect an orientation only while its handler is installed', () => {
+  const made = setUp()
+  const handler = made.path(/although `(.*?)` exists/.exec(made.read('AGENTS.md'))?.[1] ?? 'unnamed')
+  expect(existsSync(handler)).toBe(true)
+  made.edit('.kit/kit.yaml', (text) => `${text}disable: [hooks/orient]\n`)
+  made.install()
+  expect(existsSync(handler)).toBe(false)
 })

@@ -46,6 +46,14 @@ describe('prepare', () => {
     expect(git(project, 'status', '--porcelain')).toBe(status)
   })
 
+  test('names an untracked file of secrets without showing it', () => {
+    const project = repository()
+    writeFiles(project, { '.env': 'secret\n', '.env.example': 'template\n' })
+    const { added, brief } = prepare(project)
+    expect(added).toEqual(['template'])
+    expect(brief).toContain('- ".env"')
+  })
+
   test('works before the first commit, and says when there is nothing', () => {
     const project = folder({ 'a.js': 'first\n' })
     git(project, 'init')

@@ -64,6 +64,12 @@ test.each([
   expect(chat.ran(command, {}).context !== undefined).toBe(adds)
 })
 
+test('finds the package of a workspace that a command names', () => {
+  const chat = working({ 'package.json': '{}', 'apps/site/package.json': '{}' })
+  writeFiles(chat.project, { 'apps/site/package.json': manifest({ fresh: '2' }) })
+  expect(chat.ran('pnpm --filter @acme/web add fresh').context).toContain('"fresh"')
+})
+
 test('says nothing about a dependency that the goal names', () => {
   expect(working({}, 'validate with Zod.').edited('package.json', manifest({ zod: '4' }))).toEqual({})
 })

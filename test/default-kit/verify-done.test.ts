@@ -30,6 +30,11 @@ test.each([
   ['make -j4 check', true],
   ['./gradlew :app:test', true],
   ['./scripts/test.sh', true],
+  ['./gradlew :app:testDebugUnitTest', true],
+  ['yarn workspace web jest', true],
+  ['coverage run -m pytest', true],
+  ['docker compose exec -T app npm test', true],
+  ['docker compose logs app', false],
   ['echo npm test', false],
   ['git commit -m "make test"', false],
   ['npm install vitest', false],
@@ -69,6 +74,17 @@ test('names the checks of the nearest manifest, in the language of the file', ()
   const chat = started({ ...FILES, 'api/go.mod': '', 'api/package.json': FILES['package.json'] })
   chat.edited('api/cmd/main.go')
   expect(chat.send('Stop').deny).toContain('has `go test ./...`, `go vet ./...` (in "api").')
+})
+
+test.each([
+  ['web/a.ts', { 'web/package.json': '{"scripts":{"test:unit":"x"}}' }, '`pnpm run test:unit` (in "web")'],
+  ['site/a.py', { 'site/manage.py': '' }, '`python manage.py test` (in "site")'],
+  ['c/a.c', { 'c/Makefile': 'all test: a\n' }, '`make test` (in "c")'],
+  ['py/a.py', { 'py/pyproject.toml': '' }, undefined],
+])('in a monorepo, %s is checked by its own package', (file, files, checks) => {
+  const chat = started({ 'package.json': '{"packageManager":"pnpm@9.0.0","scripts":{"test":"x"}}', ...files })
+  chat.edited(file)
+  expect(/has (.*?)\. Run/.exec(chat.send('Stop').deny ?? '')?.[1]).toBe(checks)
 })
 
 test('a project can name its own commands', () => {

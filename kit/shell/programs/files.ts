@@ -1,7 +1,7 @@
 // Programs that create, copy, move and delete files.
 
 import { statSync } from 'node:fs'
-import path from 'node:path'
+import { basename, join } from 'node:path'
 import { Arguments } from '../arguments.ts'
 import { locate } from '../locate.ts'
 import { type Call, type Effects, type Programs, removals } from '../program.ts'
@@ -38,7 +38,7 @@ export const FILE_TOOLS: Programs = {
     valued: COPY_OPTIONS,
     effects: (call) => {
       const { operands } = call.args
-      return { writes: operands.length === 1 ? [path.basename(operands[0] as string)] : copy(call).writes }
+      return { writes: operands.length === 1 ? [basename(operands[0] as string)] : copy(call).writes }
     },
   },
   dd: {
@@ -73,7 +73,7 @@ export function copy({ args, cwd }: Call): { reads: string[]; writes: string[] }
   const reads = folder === undefined ? args.operands.slice(0, -1) : args.operands
   const target = folder ?? args.operands.at(-1) ?? ''
   const intoFolder = folder !== undefined || reads.length > 1 || (!args.has('-T', '-n') && isFolder(cwd, target))
-  return { reads, writes: reads.map((source) => (intoFolder ? `${target}/${path.basename(source)}` : target)) }
+  return { reads, writes: reads.map((source) => (intoFolder ? `${target}/${basename(source)}` : target)) }
 }
 
 export function move(call: Call): Effects {
@@ -98,7 +98,7 @@ function tar(call: Call): Effects {
   const folder = args.value('-C', '--directory')
   if (args.has('-x', '--extract')) return args.has('-O', '--to-stdout') ? {} : unpack(folder)
   if (!args.has('-c', '-r', '-u', '--create')) return {}
-  return { writes: args.values('-f', '--file'), reads: args.operands.map((file) => path.join(folder ?? '', file)) }
+  return { writes: args.values('-f', '--file'), reads: args.operands.map((file) => join(folder ?? '', file)) }
 }
 
 function unpack(folder = '.'): Effects {

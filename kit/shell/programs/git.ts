@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
-import path from 'node:path'
+import { dirname, join } from 'node:path'
 import { Arguments, byName } from '../arguments.ts'
 import { locate } from '../locate.ts'
 import { type Call, type Effects, type Programs, removals } from '../program.ts'
 import { UNKNOWN } from '../unknown.ts'
 import { few } from './fan-out.ts'
 import { move } from './files.ts'
-import { EVERY_FILE, prints } from './printers.ts'
+import { CHANGED_FILES, EVERY_FILE, prints } from './printers.ts'
 
 const valuedOf = byName({
   'commit tag merge': '-m -F -C -c -t -S? -u? --message --file --author --date --fixup --squash --trailer',
@@ -71,10 +71,14 @@ function subcommand(name: string, call: Call): Effects {
     case 'cat-file':
       return { reads: operands.filter((word) => word.includes(':')).map((word) => word.slice(word.indexOf(':') + 1)) }
     case 'status':
-      return operands.length || args.has('--ignored') ? {} : prints([EVERY_FILE])
+      return operands.length || args.has('--ignored') ? {} : prints([CHANGED_FILES])
     case 'diff':
-      if (args.has('--name-only', '--name-status') && operands.every((word) => word === 'HEAD'))
-        return prints([EVERY_FILE])
+      if (
+        args.has('--name-only', '--name-status') &&
+        !args.has('--diff-filter') &&
+        operands.every((word) => word === 'HEAD')
+      )
+        return prints([CHANGED_FILES])
       return { reads: args.has('--no-index') ? operands : [], writes: args.values('--output') }
     case 'submodule': {
       if (operands[0] !== 'foreach') return {}
@@ -100,8 +104,8 @@ function subcommand(name: string, call: Call): Effects {
 
 function workTree(cwd: string | undefined): string | undefined {
   if (cwd === undefined) return undefined
-  for (let folder = cwd; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    if (existsSync(path.join(folder, '.git'))) return folder
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder
   }
   return cwd
 }

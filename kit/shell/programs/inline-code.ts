@@ -10,7 +10,7 @@ import { UNKNOWN } from '../unknown.ts'
 
 /** `perl` stands for Ruby and PHP too: backticks run a shell, and calls need no parentheses. */
 export type Language = 'python' | 'javascript' | 'perl' | 'awk'
-type Action = 'shell' | 'process' | 'tree' | 'remove' | 'write' | 'read' | 'open' | 'method'
+type Action = 'shell' | 'process' | 'tree' | 'remove' | 'write' | 'read' | 'open' | 'method' | 'copy'
 
 const actionOf = byName<Action>({
   'system popen shell_exec passthru execSync getoutput getstatusoutput': 'shell',
@@ -19,6 +19,8 @@ const actionOf = byName<Action>({
   'rm rmSync rmdirSync unlink unlinkSync remove': 'remove',
   'writeFile writeFileSync appendFile appendFileSync writeTextFile file_put_contents': 'write',
   'readFile readFileSync readTextFile file_get_contents read readlines': 'read',
+  'copy copy2 copyfile copytree move rename replace copyFile copyFileSync cpSync renameSync cp mv': 'copy',
+  write: 'write',
   open: 'open',
   'write_text write_bytes read_text read_bytes': 'method',
 })
@@ -64,8 +66,14 @@ export function inlineCode(code: string, language: Language): Effects {
     else if (action === 'remove' && (token !== 'remove' || owner === 'os' || owner === 'Deno')) {
       const path = first.length ? file : pathValue(resolved(receiver(tokens, i)))
       found.removes.push({ path, how: second.includes('recursive') ? 'tree' : 'file' })
-    } else if (action === 'write') found.writes.push(file)
-    else if (action === 'read') found.reads.push(file)
+    } else if (action === 'copy') {
+      // Strings, lists and dicts have methods of these names too.
+      if (/^(shutil|os|fs|File|FileUtils)$/.test(owner) || token.endsWith('Sync')) found.writes.push(pathValue(second))
+    } else if (action === 'write') {
+      if (token !== 'write' || /^(File|IO|Bun)$/.test(owner)) found.writes.push(file)
+    } else if (action === 'open' && owner && /^["'](r\+|[wax])[bt+]*["']$/.test(first.join(''))) {
+      found.writes.push(pathValue(resolved(receiver(tokens, i))))
+    } else if (action === 'read') found.reads.push(file)
     else if (action === 'open') found[/^["'`](r\+|[wax>])/.test(second.at(-1) ?? '') ? 'writes' : 'reads'].push(file)
     else if (action === 'method')
       found[token[0] === 'w' ? 'writes' : 'reads'].push(pathValue(resolved(receiver(tokens, i))))

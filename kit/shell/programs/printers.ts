@@ -1,12 +1,15 @@
 // Programs whose output can be told without running them.
 
-import path from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { locate, tempFolder } from '../locate.ts'
 import type { Effects, Programs } from '../program.ts'
 import { isKnown, UNKNOWN } from '../unknown.ts'
 
 /** What a listing of a project's files stands for. */
 export const EVERY_FILE = './**/*'
+
+/** The files with uncommitted work, which could be any but are seldom hidden ones. */
+export const CHANGED_FILES = './*/**/*'
 
 export const PRINTERS: Programs = {
   echo: {
@@ -20,9 +23,9 @@ export const PRINTERS: Programs = {
   'true false : test [ local declare typeset readonly exit return sleep': { effects: () => ({ output: '' }) },
   'pwd get-location': { effects: ({ cwd }) => prints([cwd]) },
   dirname: {
-    effects: ({ args }) => prints(args.operands.map((file) => (isKnown(file) ? path.dirname(file) : UNKNOWN))),
+    effects: ({ args }) => prints(args.operands.map((file) => (isKnown(file) ? dirname(file) : UNKNOWN))),
   },
-  basename: { effects: ({ args }) => prints([path.basename(args.operands[0] ?? '', args.operands[1])]) },
+  basename: { effects: ({ args }) => prints([basename(args.operands[0] ?? '', args.operands[1])]) },
   'realpath readlink': { effects: ({ args, cwd }) => prints(args.operands.map((file) => locate(cwd, file))) },
   'which command': { effects: ({ args }) => prints(args.operands.map((name) => `${UNKNOWN}/${name}`)) },
   ls: {
@@ -38,7 +41,7 @@ export const PRINTERS: Programs = {
       const [template] = args.operands
       const inTemp = !template || args.has('-t', '--tmpdir')
       const folder = args.value('-p', '--tmpdir') ?? (inTemp ? tempFolder() : '')
-      return prints([path.join(folder, template ?? 'tmp.XXXXXXXXXX')])
+      return prints([join(folder, template ?? 'tmp.XXXXXXXXXX')])
     },
   },
 }

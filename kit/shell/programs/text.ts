@@ -4,7 +4,7 @@ import type { Arguments } from '../arguments.ts'
 import type { Call, Effects, Programs } from '../program.ts'
 import { isKnown, UNKNOWN } from '../unknown.ts'
 import { inlineCode } from './inline-code.ts'
-import { EVERY_FILE } from './printers.ts'
+import { CHANGED_FILES, EVERY_FILE } from './printers.ts'
 
 const GREP_OPTIONS = '-e -f -m -A -B -C --regexp --file --max-count --context --include --exclude --exclude-dir'
 const NAMES_ONLY = ['-q', '-l', '-c', '--quiet', '--count', '--files', '--files-with-matches', '--files-without-match']
@@ -110,11 +110,12 @@ function search(call: Call, quiet: boolean): Effects {
 
 /** A column of `git status` still lists the work there is, unless `filter` goes by more than the status letters. */
 function column(call: Call, files: string[], filter = ''): string | undefined {
-  if (files.length || call.stdin !== `${EVERY_FILE}\n`) return undefined
+  if (files.length || ![CHANGED_FILES, EVERY_FILE].includes(call.stdin.trimEnd())) return undefined
   return /[a-z]/.test(filter.replace(/\\s|modified/g, '')) ? someOf(call, files) : call.stdin
 }
 
 /** Some lines of a list of files: still in the same folders, but no longer everything there. */
 function someOf({ stdin }: Call, files: string[]): string | undefined {
-  return files.length ? undefined : stdin.replace(/\*(?=\/?$)/gm, UNKNOWN)
+  if (files.length) return undefined
+  return stdin.includes('*') ? stdin.replace(/\*(?=\/?$)/gm, UNKNOWN) : stdin
 }

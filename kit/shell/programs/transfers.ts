@@ -1,6 +1,6 @@
 // Programs that move data between machines.
 
-import path from 'node:path'
+import { basename, posix } from 'node:path'
 import { type Programs, removals } from '../program.ts'
 import { DOWNLOADED } from '../unknown.ts'
 import { copy } from './files.ts'
@@ -44,7 +44,7 @@ export const TRANSFERS: Programs = {
       const reads = sources.filter(isLocal)
       if (!isLocal(target)) return { reads }
       const mirrors = args.flags.some((flag) => flag.startsWith('--del'))
-      const emptied = sources.map((source) => `${target}/${source.endsWith('/') ? '' : `${path.basename(source)}/`}*`)
+      const emptied = sources.map((source) => `${target}/${source.endsWith('/') ? '' : `${basename(source)}/`}*`)
       return { reads, writes: copy(call).writes, removes: removals(mirrors ? emptied : [], 'tree') }
     },
   },
@@ -55,7 +55,7 @@ function isUrl(word: string): boolean {
 }
 
 function fileOfUrl(url: string): string {
-  return path.posix.basename(url.split('?', 1)[0] as string)
+  return posix.basename(url.split('?', 1)[0] as string)
 }
 
 function isLocal(file: string): boolean {

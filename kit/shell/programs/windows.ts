@@ -43,9 +43,11 @@ export const WINDOWS: Programs = {
 }
 
 export function startsWindowsCommand(line: string): boolean {
-  return /^((remove|copy|move|new|get|set|add)-(item|childitem|content|location)|ri|rd|del|gci|iex|cmd(\.exe)?|rmdir \/[sq]) /i.test(
-    line,
-  )
+  const [first = '', second] = line.slice(0, 30).toLowerCase().split(' ', 2)
+  if (second === undefined) return false
+  if (first.includes('-')) return /^(remove|copy|move|new|get|set|add)-(item|childitem|content|location)$/.test(first)
+  if (first === 'rmdir') return second === '/s' || second === '/q'
+  return ['ri', 'rd', 'del', 'gci', 'iex', 'cmd', 'cmd.exe'].includes(first)
 }
 
 export function fromWindows(text: string): string {

@@ -68,6 +68,7 @@ function countLines(root: string, commit: string | undefined, file: string): num
   const text = commit
     ? tryGit(root, ['cat-file', 'blob', `${commit}:${parts.join('/')}`])
     : attempt(() => readFileSync(real, 'utf8'))
+  if (text === '') return 0
   return text === undefined ? undefined : text.replace(/\n$/, '').split('\n').length
 }
 

@@ -13,6 +13,10 @@ export interface Target {
 
 const DIFF = ['diff', '--no-color', '--no-ext-diff', '--no-textconv', '-M', '--src-prefix=a/', '--dst-prefix=b/']
 
+/** A file of secrets that nobody has told git to ignore. The reviewer is told of it, but not what it holds. */
+const SECRETS =
+  /(?:^|\/)(?:\.env(?!.*(?:example|sample|template))(?:\.[^/]*)?|id_(?:rsa|ecdsa|ed25519))$|\.(?:pem|key)$/
+
 function names(output: string): string[] {
   return output.split('\0').filter(Boolean)
 }
@@ -34,7 +38,8 @@ function workingTreeSince(root: string, start: string): Pick<Target, 'files' | '
   // `--no-index` exits 1 both for a difference and for what it cannot read, such as a nested repository.
   const additions = untracked.map(
     (file) =>
-      runGit(root, [...DIFF, '--no-index', '--', '/dev/null', file === '-' ? './-' : file]).stdout ||
+      (!SECRETS.test(file) &&
+        runGit(root, [...DIFF, '--no-index', '--', '/dev/null', file === '-' ? './-' : file]).stdout) ||
       `Untracked, and not shown: ${JSON.stringify(file)}\n`,
   )
   return { files: [...new Set([...tracked.files, ...untracked])], diff: tracked.diff + additions.join('') }
