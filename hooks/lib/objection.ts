@@ -47,14 +47,14 @@ const HOLDS = [
   /^\w+,? (?:(?:but |only ){0,2}(?:after|once) (?:i|ive|we|weve)|i (?:saw|noticed|know|tried))\b/,
 ]
 const STOPS =
-  /^(?:stop|cancel|abort|pause|dont|do not|later|maybe|perhaps|unsure|skip it|leave it|drop it|no code|do nothing)(?: (?:it|that|this|there|here|please|now|as is))*$/
+  /^(?:stop|cancel|abort|pause|dont|dont bother|do not|later|maybe|perhaps|unsure|skip it|leave it|drop it|no code|do nothing)(?: (?:it|that|this|there|here|please|now|as is))*$/
 
 const ASKS =
   /^(?:why(?! not$| (?:i|we) )|what(?! (?:you|i|we) )|whats|how|hows|which (?:of|\w+$|\w+ (?:is|are|do|does|will|would))|who|where (?:is|are|does|do|did|will|would)|when (?:is|does|did|will|would)|(?:is|are|was|were|does|did|isnt|doesnt|wont|wouldnt|will|would|should|shouldnt|can|could|has) (?:it|that|this|there|we|i|you|the|they)|do (?:we|you|i|they))\b/
 const POLITE_REQUEST =
   /\b(?:can|could|would|will) (?:you|u|we) (?:please |just )?(?:also|add|make|use|update|keep|put|rename|call|fix|change|remove|drop|include|write|do it|go ahead|start)\b/
 const WANTS_WORDS =
-  /^(?:explain|tell me|show me|show (?:the|your|a) (?:plan|diff)|describe|walk me|talk me|summari[sz]e|clarify|elaborate|remind me|outline|give me|go (?:through|over)|look (?:at|into|through)|take a look|have a look|(?:read|list|review|compare)(?=(?: \S+){0,3}$|.* first$)|investigate|explore|research|analy[sz]e|think|find out|figure out|check (?:if|whether|what|why|how)|keep (?:looking|reading|digging|investigating)|(?:make|write|draft|propose) (?:a|the) plan|plan (?:it|this|that|first))\b/
+  /^(?:explain|tell me|show me|show (?:the|your|a) (?:plan|diff)|describe|walk me|talk me|summari[sz]e|clarify|elaborate|remind me|outline|give me|go (?:through|over)|look (?:at|into|through)|take a look|have a look|(?:read|list|review|compare)(?=(?: \S+){0,3}$|.* first$)|investigate|explore|research|analy[sz]e|think|find out|figure out|check (?:if|whether|what|why|how)|(?:try to )?convince me|make a list|keep (?:thinking|looking|reading|digging|investigating)|(?:make|write|draft|propose) (?:a|the) plan|plan (?:it|this|that|first))\b/
 const AFTER_THE_WORK =
   /\b(?:(?:when|once|after) (?:you|youre|its|done|finished)|afterwards?|at the end|as you go|then (?:fix|implement|go|do|make|apply|start))\b/
 
