@@ -31,7 +31,7 @@ export function throughLinks(
 
   const file = join(projectState(disk.root), 'linked.json')
   const before = outside.length > 0 && existsSync(file) ? readFileSync(file) : undefined
-  const written = new Set<string>(JSON.parse(before?.toString() ?? '[]'))
+  const written = new Set<string>(JSON.parse(before?.toString() || '[]'))
   const isWanted = ({ path, shared }: Change): boolean =>
     wanted.some((one) => one === path || (!shared && path.startsWith(`${one}/`)))
   const left = outside.filter((change) => !written.has(change.real) && !(change.after && isWanted(change)))

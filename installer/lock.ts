@@ -136,7 +136,7 @@ function isWhole({ kit, sources, inputs, resolved, entries, created }: Lock): bo
   )
 }
 
-function parseLock(text: string): Lock {
+export function parseLock(text: string): Lock {
   const damaged = (message: string, line = 1): Refusal =>
     new Refusal({
       file: LOCK,
@@ -172,7 +172,7 @@ function parseLock(text: string): Lock {
 }
 
 /** Where both sides pin a source, the checked-out branch's pin wins. */
-function bothSides(ours: Lock, theirs: Lock): Lock {
+export function bothSides(ours: Lock, theirs: Lock): Lock {
   const union = (key: 'files' | 'folders'): string[] => [...new Set([...ours.created[key], ...theirs.created[key]])]
   const traces = mapValues({ ...theirs.created.traces, ...ours.created.traces }, (own, path) => {
     const all = [...(own.containers ?? []), ...(theirs.created.traces[path]?.containers ?? [])]

@@ -36,8 +36,8 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
   const recordFile = join(projectState(disk.root), 'personal.json')
   const before = existsSync(recordFile) ? readFileSync(recordFile) : undefined
   const present = personalFiles.filter((file) => !linked.includes(file) && isOurCommand(disk.read(file)?.toString()))
-  // A record outlives a checkout that was deleted and made again.
-  const record: Written | undefined = before && present.length > 0 ? JSON.parse(before.toString()) : undefined
+  // A record outlives a checkout that was deleted and made again, and a power cut can leave it empty.
+  const record: Written | undefined = before?.length && present.length > 0 ? JSON.parse(before.toString()) : undefined
   // Work trees share the exclude file, and another may still need the lines.
   const stillShared = disk.read(exclude)?.includes(personalFiles.join('\n/')) && existsSync(join(common, 'worktrees'))
   if (wanted.length > 0 || stillShared) {

@@ -10,6 +10,7 @@ import { decodeText, hashOf } from '../kit/text.ts'
 import { compile } from './compile/index.ts'
 import type { Disk } from './disk.ts'
 import { type Gap, type Lock, lockText, type Pin } from './lock.ts'
+import { writtenSoFar } from './merging.ts'
 import { type OwnSkill, ownSkills } from './own-skills.ts'
 import { contentHash, version } from './package.ts'
 import { personalFiles } from './personal.ts'
@@ -122,13 +123,14 @@ export async function prepare(disk: Disk, last: Lock | undefined, request: Reque
   const targets = targetsOf(kit.agents)
 
   const project = projectFiles(disk)
-  const own = ownSkills(disk, project, targets, last?.entries ?? [])
+  const written = last && (await writtenSoFar(disk.root, last))
+  const own = ownSkills(disk, project, targets, written?.entries ?? [])
   const ownPaths = new Set(own.map(({ folder, name }) => `${folder}/${name}`))
   const { wanted, resolved } = await compile(loaded, targets, project, (folder, { name, files }) => {
     const theirs = ownPaths.has(`${folder}/${name}`) && disk.read(`${folder}/${name}/SKILL.md`)
     return Boolean(theirs && hashOf(theirs) !== files['SKILL.md']?.hash)
   })
-  const { unreadable, ...planned } = plan(disk, wanted, last, { lost: last ? undefined : remains(disk) })
+  const { unreadable, ...planned } = plan(disk, wanted, written, { lost: last ? undefined : remains(disk) })
   if (unreadable.length > 0) throw new Refusal(unreadable)
 
   const asWeWroteIt = !saved || hashOf(saved) === last?.manifest

@@ -19,11 +19,17 @@ export function gitRoot(folder: string): string | undefined {
   return existsSync(join(top, '.git')) ? top : undefined
 }
 
-/** The folder that all work trees of a repository share. Read from its files, because starting git is slow. */
-export function gitCommonFolder(root: string): string {
+/** This work tree's own git folder. Read from its files, because starting git is slow. */
+export function gitFolder(root: string): string {
   const dotGit = join(root, '.git')
-  if (statSync(dotGit).isDirectory()) return dotGit
-  const own = resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim())
+  return statSync(dotGit).isDirectory()
+    ? dotGit
+    : resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim())
+}
+
+/** The folder that all work trees of a repository share. */
+export function gitCommonFolder(root: string): string {
+  const own = gitFolder(root)
   const pointer = join(own, 'commondir')
   return existsSync(pointer) ? resolve(own, readFileSync(pointer, 'utf8').trim()) : own
 }

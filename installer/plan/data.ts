@@ -146,7 +146,11 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
   }
 
   const claimed = claims ? containersOf(root, held) : []
-  const start = claimed.length > 0 ? { ...traces, containers: claimed.filter((at) => at.length > 0) } : traces
+  const { containers: earlier = [], ...otherTraces } = traces
+  // A container that has gone is no longer ours, whoever makes it again.
+  const remaining = earlier.filter((at) => valueAt(root, at) !== undefined)
+  const containers = claimed.length > 0 ? claimed.filter((at) => at.length > 0) : remaining
+  const start = containers.length > 0 ? { containers, ...otherTraces } : otherTraces
   const ordered = [
     ...edits.filter(({ op }) => op !== 'remove'),
     ...edits.filter(({ op }) => op === 'remove').sort(backwards),

@@ -5,11 +5,17 @@ import type { KitFile, KitFiles, Source } from '../model.ts'
 import { isInside } from '../paths.ts'
 import { decodeText, kitFile } from '../text.ts'
 
-const LITTER = new Set(['.git', '.DS_Store', 'Thumbs.db', 'node_modules', '__pycache__'])
+/** What tools, file managers and open editors leave in a folder. */
+const LITTER = /^(\.git|\.DS_Store|Thumbs\.db|desktop\.ini|node_modules|__pycache__|\.[_#].*|\..*\.sw[a-p]|.*~)$/
 
 export function tooLarge(file: string, limit: number): Refusal {
   const message = `this file is over the size limit of ${limit >> 20} MiB.`
   return new Refusal({ file, message, next: 'Make it smaller, or move it elsewhere.' })
+}
+
+export function mergeConflict(file: string, line: number): Refusal {
+  const next = 'Resolve it, then run `kit install`, which regenerates the rest.'
+  return new Refusal({ file, line, message: 'this file has a merge conflict.', next })
 }
 
 /** A regular file's bytes and mode, in one open. Refuses one past the size limit. */
@@ -65,7 +71,7 @@ export class KitFolder {
         throw this.refuse('', `it has more than the limit of ${LIMITS.kitFiles} files.`, 'Split the kit.')
       }
       for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-        const kind = LITTER.has(entry.name) ? undefined : this.kindOf(entry, path)
+        const kind = LITTER.test(entry.name) ? undefined : this.kindOf(entry, path)
         if (kind) listing.set(entry.name, kind)
       }
     }
@@ -106,6 +112,19 @@ export class KitFolder {
 
   text(path: string): string {
     return decodeText(this.show(path), this.file(path).bytes)
+  }
+
+  /** Text for the model. What git left in it after a merge must not get there. */
+  prose(path: string, file = this.file(path)): string {
+    const text = decodeText(this.show(path), file.bytes)
+    if (!text.includes('\n=======\n')) return text
+    let fenced = false
+    for (const [index, line] of text.split('\n').entries()) {
+      if (/^\s*(```|~~~)/.test(line)) fenced = !fenced
+      else if (!fenced && line.startsWith('<<<<<<< ') && this.source.origin !== 'remote')
+        throw mergeConflict(this.show(path), index + 1)
+    }
+    return text
   }
 
   /** Every file below `folder`, by its path from there. */

@@ -56,7 +56,7 @@ function skillPaths(folder: KitFolder, dir: string, findings: Findings): string[
 
 function mainRule(folder: KitFolder, from: string): Rule[] {
   const path = folder.find('', 'AGENTS.md')
-  const text = path && folder.text(path).trim()
+  const text = path && folder.prose(path).trim()
   return text ? [{ name: skillName(from), from, text }] : []
 }
 

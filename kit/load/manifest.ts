@@ -4,6 +4,7 @@ import { Refusal } from '../errors.ts'
 import { suggest } from '../nearest.ts'
 import type { Manifest } from '../schema.ts'
 import type { Findings, Place } from './findings.ts'
+import { mergeConflict } from './folder.ts'
 import { readYaml } from './yaml.ts'
 
 export interface ReadManifest {
@@ -72,10 +73,7 @@ function explain({ keyword, params, data, parentSchema, message }: ErrorObject, 
 
 export function readManifest(file: string, text: string, findings: Findings): ReadManifest {
   const conflict = text.split('\n').findIndex((line) => line.startsWith('<<<<<<< '))
-  if (conflict >= 0) {
-    const next = 'Resolve it, then run `kit install`, which regenerates the rest.'
-    throw new Refusal({ file, line: conflict + 1, message: 'this file has a merge conflict.', next })
-  }
+  if (conflict >= 0) throw mergeConflict(file, conflict + 1)
   const { value, lineOf } = readYaml(file, text, ([part]) => part === 'mcp')
   const tree = value ?? {}
   if (!isTree(tree) || Array.isArray(tree)) {

@@ -34,12 +34,13 @@ export function readPrompts(folder: KitFolder, dir: string, from: string, findin
   return folder.paths(dir).flatMap((path) => {
     const file = folder.show(`${dir}/${path}`)
     const name = path.replace(/\.md$/i, '').replace(/[/. ]/g, '-')
-    if (!/\.md$/i.test(path) || /^readme\.md$/i.test(path) || !findings.checkName(name, () => ({ file }))) return []
+    if (!/\.md$/i.test(path) || /^readme\.md$|(^|\/)\./i.test(path) || !findings.checkName(name, () => ({ file })))
+      return []
     // Rules add up. Of any other two, one would be lost.
     if (files.has(name) && dir !== 'rules')
       findings.refuse({ file }, `this and ${files.get(name)} are both named ${name}.`, 'Rename one of them.')
     files.set(name, file)
-    const read = findings.attempt(() => readFrontmatter(file, folder.text(`${dir}/${path}`)))
+    const read = findings.attempt(() => readFrontmatter(file, folder.prose(`${dir}/${path}`)))
     if (!read) return []
     if (read.flaw) findings.warn(read.flaw, 'its frontmatter is not valid YAML, and was read line by line.')
     return {

@@ -1,7 +1,7 @@
 import { basename, posix } from 'node:path'
 
 import type { Skill } from '../model.ts'
-import { decodeText, hashOf, kitFile } from '../text.ts'
+import { hashOf, kitFile } from '../text.ts'
 import type { Findings } from './findings.ts'
 import type { KitFolder } from './folder.ts'
 import { readFrontmatter, withFrontmatter } from './frontmatter.ts'
@@ -33,7 +33,7 @@ export function readSkill(folder: KitFolder, path: string, from: string, finding
   const dir = path.slice(0, Math.max(path.lastIndexOf('/'), 0))
   const saved = posix.basename(path)
   const { [saved]: main = folder.file(path), ...others } = folder.files(dir)
-  const text = decodeText(file, main.bytes)
+  const text = folder.prose(path, main)
   const { data, body, flaw } = readFrontmatter(file, text)
   const name = installedName(folder, path, data.name)
   const written = typeof data.description === 'string' ? data.description.trim() : ''

@@ -1,8 +1,10 @@
-import { basename, join } from 'node:path'
+import { basename, isAbsolute, join } from 'node:path'
 import { homeFolder } from '../paths.ts'
 
 export function stateRoot(): string {
-  return join(process.env.XDG_STATE_HOME || join(homeFolder(), '.local', 'state'), 'kit')
+  // A relative one is invalid by the XDG specification, and would put state into the project.
+  const given = process.env.XDG_STATE_HOME
+  return join(given && isAbsolute(given) ? given : join(homeFolder(), '.local', 'state'), 'kit')
 }
 
 /** Two 32-bit FNV-1a sums with different primes. Loading `node:crypto` would cost a hook call more than all its work. */

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, cpSync, existsSync, rmSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
@@ -207,4 +207,21 @@ test.skipIf(!canMount)('a disk that is really full keeps what it had', () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining('Free some space')])
   p.remove('.git')
   expect(snapshot(copy)).toEqual(p.snapshot())
+})
+
+test('a record of kit that a power cut left empty does not stop an uninstall', () => {
+  const p = project(FILES)
+  const before = p.snapshot()
+  p.install()
+  const records = Object.keys(snapshot(p.home)).filter((path) => path.endsWith('personal.json'))
+  expect(records).toHaveLength(1)
+  writeFileSync(join(p.home, records[0]), '')
+  expect(p.kit('uninstall').status).toBe(0)
+  expect(p.snapshot()).toEqual(before)
+})
+
+test('a relative XDG_STATE_HOME puts nothing into the project', () => {
+  const p = project(FILES)
+  p.install({ env: { XDG_STATE_HOME: 'state' } })
+  expect(existsSync(p.path('state'))).toBe(false)
 })

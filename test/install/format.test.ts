@@ -241,6 +241,24 @@ describe('files as people save them', () => {
     expect(denial(p.hook('claude', shellCall('ls')))).toBeUndefined()
   })
 
+  test("nor do an editor's or a file manager's files", () => {
+    const litter = ['skills/a/.SKILL.md.swp', 'skills/a/SKILL.md~', 'rules/._r.md', 'rules/.#r.md', 'rules/.trash/r.md']
+    const saved = { ...clean, ...Object.fromEntries(litter.map((path) => [`.kit/${path}`, 'x'])) }
+    expect(output(installed(saved))).toEqual(output(installed(clean)))
+  })
+
+  test.each(['.kit/AGENTS.md', '.kit/rules/r.md', '.kit/skills/a/SKILL.md'])(
+    'a merge conflict in %s is refused, and an example of one is not',
+    (path) => {
+      const conflict = '<<<<<<< HEAD\nTabs.\n=======\nSpaces.\n>>>>>>> other\n'
+      const p = project({ ...clean, [path]: `Style.\n${conflict}` })
+      expect(p.kit('install').stderr).toContain(`${path}:2: this file has a merge conflict`)
+      p.write({ [path]: `Style.\n\`\`\`\n${conflict}\`\`\`\n` })
+      p.install()
+      expect(p.install().stdout).toContain('nothing was written')
+    },
+  )
+
   test('binaries and Latin-1 text arrive byte for byte, and scripts stay executable', () => {
     const files = {
       'logo.png': Buffer.from([137, 80, 13, 10, 26, 10, 0, 255]),

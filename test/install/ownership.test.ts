@@ -334,6 +334,36 @@ describe('a merge of two branches', () => {
     expect(p.json(SETTINGS)).toEqual({ model: 'base' })
   })
 
+  const CHANGES = {
+    'a new skill': (p) => p.write({ '.kit/skills/new/SKILL.md': skill('new') }),
+    'no skill': (p) => p.remove('.kit/skills'),
+    'a server': (p) => p.edit('.kit/kit.yaml', (text) => `${text}  web: { command: web, approval: approve }\n`),
+    'one agent': (p) => p.edit('.kit/kit.yaml', (text) => text.replace(', codex', '')),
+  }
+  test.each([
+    ['no skill', 'a server', 'merge'],
+    ['no skill', 'a server', 'rebase'],
+    ['a new skill', 'no skill', 'merge'],
+    ['one agent', 'a server', 'merge'],
+    ['no skill', 'a new skill', 'merge', '--ours'],
+  ])('of %s and %s by %s leaves nothing unrecorded, however the lock came out', (left, right, how, side) => {
+    const p = installed(KIT)
+    p.commit()
+    for (const [branch, change] of Object.entries({ right, left })) {
+      p.git('checkout', '-qb', branch, 'main')
+      CHANGES[change](p)
+      p.install()
+      p.commit()
+    }
+    expect(() => p.git(how, 'right')).toThrow()
+    if (side) p.git('checkout', side, '.kit/lock.json')
+    p.install()
+    expect(p.install().stdout).toContain('nothing was written')
+    expect(p.kit('check').status).toBe(0)
+    p.kit('uninstall')
+    expect(Object.keys(p.snapshot()).filter((path) => !/^\.(git|kit)\b/.test(path))).toEqual([])
+  })
+
   test("stops at a conflict in the user's own entries", () => {
     const p = merged((branch, name) => branch.edit(SETTINGS, (text) => text.replace('base', name)))
     expect(p.kit('install')).toMatchObject({
