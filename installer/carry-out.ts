@@ -4,7 +4,7 @@ import { RUNTIME } from '../adapters/shared/hook-command.ts'
 import { type Problem, Refusal } from '../kit/errors.ts'
 import { isInside } from '../kit/paths.ts'
 import { projectState } from '../kit/runtime/state.ts'
-import { apply } from './apply/index.ts'
+import { apply, rehearse } from './apply/index.ts'
 import type { Disk } from './disk.ts'
 import { describeDrift } from './drift.ts'
 import { throughLinks } from './links.ts'
@@ -86,6 +86,7 @@ export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions)
   if (edited.length > 0 && !permissions.force) throw new Refusal(await editProblems(disk, edited))
   if (links.left.length > 0) print(`Left as they are, since they lie outside the project: ${links.left.join(', ')}`, 2)
   if (permissions.dryRun) {
+    rehearse(disk, changes)
     if (!permissions.json && changes.length > 0)
       print(`${(await import('./output/preview.ts')).preview(disk.root, changes, differences)}\n`)
     return { changes }

@@ -180,6 +180,18 @@ function cannotWrite(file: string, error: unknown): unknown {
   return new Refusal({ file, message: `cannot write here (${code}).`, next: `${cure}, then run this again.` })
 }
 
+/** Refuses what `apply` would, as far as that can be told without writing. */
+export function rehearse(disk: Disk, changes: Change[]): void {
+  for (const [{ target }, [change]] of stepsOf(disk, changes)) {
+    try {
+      if (change?.before) refuseReadOnly(change)
+      else accessSync(dirname(target), constants.W_OK)
+    } catch (error) {
+      throw cannotWrite(relative(disk.root, target), error)
+    }
+  }
+}
+
 const CHANGED_MEANWHILE = 'changed while kit was working, and was not overwritten.'
 
 /** Changes are committed in the order given, so the lock goes last. Call it inside `exclusively`. */

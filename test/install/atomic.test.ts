@@ -138,6 +138,24 @@ test('a read-only file stops the run before anything is written', () => {
   expect(p.snapshot()).toEqual(before)
 })
 
+/** Root may write anywhere. */
+const ordinaryUser = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : {}
+
+test.skipIf(spawnSync(process.execPath, [cli, '--version'], ordinaryUser).status !== 0)(
+  'so does a read-only folder, in a dry run too',
+  () => {
+    const p = project(FILES)
+    if (ordinaryUser.uid) p.start('chown', ['-R', '65534:65534', '..'])
+    chmodSync(p.path('.codex'), 0o555)
+    const before = p.snapshot()
+    const results = [p.kit('install', '--dry-run', ordinaryUser), p.kit('install', ordinaryUser)]
+    chmodSync(p.path('.codex'), 0o755)
+    for (const result of results)
+      expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(/\.codex\/.*: cannot write here/) })
+    expect(p.snapshot()).toEqual(before)
+  },
+)
+
 test('installs at once do not mix', async () => {
   const { p, after, reset } = rehearsed('install')
   reset()

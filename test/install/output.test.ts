@@ -30,8 +30,8 @@ test('a closed pipe is no failure', () => {
   expect(p.start('/bin/sh', ['-c', script, process.execPath, cli]).stderr).toBe('status 0\n')
 })
 
-test('an empty file where a folder must go is named as such', () => {
-  const { status, stderr } = project({ '.codex': '' }).kit('install')
+test.each([[[]], [['--dry-run']]])('an empty file where a folder must go is named as such: %j', (flags) => {
+  const { status, stderr } = project({ '.codex': '' }).kit('install', ...flags)
   expect([status, stderr]).toEqual([2, expect.stringMatching(/\.codex: this is an empty file.*\n {2}Delete it/)])
 })
 
