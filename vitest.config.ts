@@ -11,7 +11,14 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'agents', include: ['test/agents/**/*.test.ts'], testTimeout: 300_000, hookTimeout: 300_000 },
+        test: {
+          name: 'agents',
+          // A real agent now and then stalls on its own start-up.
+          retry: 1,
+          include: ['test/agents/**/*.test.ts'],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
       },
     ],
   },

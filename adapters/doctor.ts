@@ -77,11 +77,3 @@ export function turnedOff(file: string, setting: string): Finding {
 export function outsideGit({ gitRoot }: Machine): string | undefined {
   return gitRoot ? undefined : 'Outside a git repository, a start from a subfolder runs no hooks.'
 }
-
-/** For an agent that looks for hooks at the git root alone. */
-export function belowGitRoot({ project, gitRoot, hasHooks }: Machine): Finding[] {
-  const message = 'It looks for hooks only at the git root, and this project lies below it, so no handler runs.'
-  return hasHooks && gitRoot && gitRoot !== project
-    ? [problem('subfolder', message, `Install kit in ${gitRoot} instead.`)]
-    : []
-}

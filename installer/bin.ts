@@ -1,7 +1,10 @@
 // `dist/kit.cjs`. Compiling the CLI would take as long as a small install, so it is loaded from V8's code cache.
+import { existsSync } from 'node:fs'
 import { codeCache } from '../kit/runtime/code-cache.ts'
+import { cacheRoot } from './cache-root.ts'
 
-const cache = codeCache(`${__dirname}/cache`)
+// The build of a checkout fills a cache of its own. The package has none, since one fits only one version of Node.
+const cache = codeCache(existsSync(`${__dirname}/cache`) ? `${__dirname}/cache` : `${cacheRoot()}/code`)
 const { main } = cache.load(`${__dirname}/cli.cjs`, { require }) as typeof import('./cli.ts')
 const argv = process.argv.slice(2)
 

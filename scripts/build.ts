@@ -118,6 +118,7 @@ async function buildCli(): Promise<void> {
 
 /** A first install fills the CLI's code cache, and shows that the build works. */
 function warmUp(): void {
+  fs.ensureDirSync('dist/cache')
   const scratch = fs.mkdtempSync(join(tmpdir(), 'kit-build-'))
   try {
     fs.ensureDirSync(join(scratch, 'project', '.git'))

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { belowGitRoot, type Doctor, type Machine, ok, outsideGit, turnedOff } from '../doctor.ts'
+import { type Doctor, type Machine, ok, outsideGit, turnedOff } from '../doctor.ts'
 import { itemsOf } from '../shared/payload.ts'
 import { PLUGIN } from './index.ts'
 
@@ -12,7 +12,7 @@ export const doctor: Doctor = {
     const off = itemsOf(data(file).disabledPlugins).includes(join(project, PLUGIN))
     return [
       ok('trust', 'It needs no approval to run hooks.'),
-      ...belowGitRoot(machine),
+
       ...(off ? [turnedOff(file, 'disabledPlugins')] : []),
     ]
   },

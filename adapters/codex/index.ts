@@ -36,7 +36,7 @@ export const codex: Adapter = {
     // There is no ask: that answer lets the call through.
     PreToolUse: { native: 'PreToolUse', since: '0.117.0', deny: true, context: true, limit },
     PostToolUse: { native: 'PostToolUse', since: '0.117.0', context: true, limit },
-    PermissionRequest: { native: 'PermissionRequest', since: '0.124.0', deny: true, limit },
+    PermissionRequest: { native: 'PermissionRequest', since: '0.122.0', deny: true, limit },
     PreCompact: { native: 'PreCompact', since: '0.129.0', limit },
     PostCompact: { native: 'PostCompact', since: '0.129.0', limit },
     SubagentStart: { native: 'SubagentStart', since: '0.133.0', context: true, limit },

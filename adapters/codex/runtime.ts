@@ -10,7 +10,7 @@ export const tools: Adapter['tools'] = {
   read: { names: [], via: 'shell' },
   shell: { names: ['Bash'], since: '0.117.0' },
   mcp: { names: ['mcp__.*'], since: '0.124.0' },
-  subagent: { names: ['.*spawn_agent'], since: '0.124.0' },
+  subagent: { names: ['.*spawn_agent'], since: '0.135.0' },
 }
 
 function toolOf(name: string, input: unknown, cwd: string): Tool {

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { belowGitRoot, type Doctor, folderTrust, type Machine, outsideGit, turnedOff, upwards } from '../doctor.ts'
+import { type Doctor, folderTrust, type Machine, outsideGit, turnedOff, upwards } from '../doctor.ts'
 import { itemsOf } from '../shared/payload.ts'
 
 const userFolder = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot')
@@ -15,7 +15,7 @@ export const doctor: Doctor = {
     const settings = ['.github/copilot', '.claude'].map((folder) => join(project, folder, 'settings.local.json'))
     return [
       folderTrust(trusted, 'it skips hooks and MCP servers', 'Start `copilot` here, and trust the folder for good.'),
-      ...belowGitRoot(machine),
+
       ...settings
         .filter((file) => hasHooks && data(file).disableAllHooks === true)
         .map((file) => turnedOff(file, 'disableAllHooks')),

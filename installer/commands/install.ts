@@ -124,7 +124,7 @@ function asLocked(disk: Disk, lock: Lock, manifest: string | undefined): Prepare
   return { plan: { ...lock, differences: [], changes: [], emptied: [] }, lock, targets, own, warnings: [pinned] }
 }
 
-export async function installOnce(project: string, typed: string[], options: Options): Promise<Lock> {
+async function installOnce(project: string, typed: string[], options: Options): Promise<Lock> {
   const disk = new Disk(project)
   const last = readLock(disk)
   const sources = openSources(disk.root, { pins: last?.sources ?? {}, typed })

@@ -6,7 +6,7 @@ import { EVENTS, type EventName, TOOL_EVENTS, TOOL_KINDS } from '../../kit/event
 import { DEFAULT_TIMEOUT, type Hook } from '../../kit/model.ts'
 
 /** Events that the dispatcher itself needs in order to serve these handlers. */
-export function supportingEvents(hooks: Hook[], { adapter }: Target): EventName[] {
+function supportingEvents(hooks: Hook[], { adapter }: Target): EventName[] {
   const handled = new Set(hooks.flatMap(({ on }) => on))
   return [
     // For `kit skip`, for instructions that stand in for a denial, and to count a stop's continuations.

@@ -6,6 +6,8 @@ import { isTerminal } from './terminal.ts'
 export const canAsk = (): boolean => isTerminal(0) && isTerminal(1)
 
 export async function ask<T>(question: Omit<PromptObject, 'name'>): Promise<T> {
+  // The library knows only this variable.
+  if (process.env.NO_COLOR) process.env.NODE_DISABLE_COLORS = '1'
   const { default: prompts } = await import('prompts')
   const { answer } = await prompts({ ...question, name: 'answer' })
   if (answer === undefined) throw new Refusal({ message: 'cancelled.' })

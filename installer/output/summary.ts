@@ -44,7 +44,7 @@ interface Detail {
 }
 
 /** A status line is not counted as a handler, nor its refresh as an event. */
-export function handlerTotals(hooks: Hook[]): { handlers: number; events: number; statusLine: boolean } {
+function handlerTotals(hooks: Hook[]): { handlers: number; events: number; statusLine: boolean } {
   const handlers = hooks.filter(({ on }) => on.some((event) => event !== 'StatusLine'))
   const events = new Set(hooks.flatMap(({ on }) => on))
   return { statusLine: events.delete('StatusLine'), handlers: handlers.length, events: events.size }

@@ -15,7 +15,7 @@ export interface PlanOptions {
   lost?: string[]
 }
 
-export const nothingCreated = (): Created => ({ files: [], folders: [], traces: {} })
+const nothingCreated = (): Created => ({ files: [], folders: [], traces: {} })
 
 const isFiles = (entry: Wanted): entry is FilesEntry => entry.kind === 'file' || entry.kind === 'folder'
 const isData = (entry: Wanted): entry is DataEntry => entry.kind === 'value' || entry.kind === 'item'

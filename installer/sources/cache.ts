@@ -15,10 +15,11 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
-import { dirname, isAbsolute, join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { Refusal } from '../../kit/errors.ts'
 import { LIMITS } from '../../kit/limits.ts'
-import { homeFolder, isInside } from '../../kit/paths.ts'
+import { isInside } from '../../kit/paths.ts'
+import { cacheRoot } from '../cache-root.ts'
 import type { Remote } from './spec.ts'
 
 export interface Member {
@@ -40,15 +41,12 @@ const windows = process.platform === 'win32'
 const sha256 = (content: Buffer | string): string => hash('sha256', content, 'hex')
 const remove = (path: string): void => rmSync(path, { recursive: true, force: true })
 
-function cacheRoot(): string {
-  const given = process.env.XDG_CACHE_HOME
-  return join(given && isAbsolute(given) ? given : join(homeFolder(), '.cache'), 'kit', 'sources')
-}
+const sourcesRoot = (): string => join(cacheRoot(), 'sources')
 
 /** The files' folder is named after the source, because a source that is one skill may take its name from it. */
 function placeOf({ home }: Remote, version: string): { entry: string; name: string } {
   const name = (/[^/:]*$/.exec(home)?.[0] ?? '').replace(/\.(tgz|tar\.gz)$/, '').replace(/[^\w-]/g, '-') || 'source'
-  return { entry: join(cacheRoot(), `${name.slice(0, 40)}-${sha256(`${home}\n${version}`).slice(0, 32)}`), name }
+  return { entry: join(sourcesRoot(), `${name.slice(0, 40)}-${sha256(`${home}\n${version}`).slice(0, 32)}`), name }
 }
 
 export function tooBig({ label }: Remote): Refusal {
@@ -63,8 +61,8 @@ export function unsafeMember({ label }: Remote, path: string): Refusal {
 
 /** Beside the entries, so that a rename can make it one. */
 export function withScratch<T>(use: (folder: string) => T): T {
-  mkdirSync(cacheRoot(), { recursive: true, mode: 0o700 })
-  const folder = mkdtempSync(join(cacheRoot(), '.fetch-'))
+  mkdirSync(sourcesRoot(), { recursive: true, mode: 0o700 })
+  const folder = mkdtempSync(join(sourcesRoot(), '.fetch-'))
   try {
     return use(folder)
   } finally {

@@ -39,7 +39,7 @@ function aliasOf({ folder }: Layer, name: string): string | undefined {
   return undefined
 }
 
-export function onlySkills(layer: Layer, picked: string[]): Layer {
+function onlySkills(layer: Layer, picked: string[]): Layer {
   const names = layer.skills.map(({ name }) => name)
   const wanted = picked.map(skillName).map((name) => (names.includes(name) ? name : (aliasOf(layer, name) ?? name)))
   const unknown = wanted.filter((name) => !names.includes(name))

@@ -120,5 +120,3 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
     tolerating([], () => conversation.hold(context))
   return rest
 }
-
-export { FAILURES, type Failure } from './run-handlers.ts'

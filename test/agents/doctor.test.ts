@@ -263,7 +263,7 @@ describeAgents(
       made.write(marking(agent))
       made.install()
       expect((await runWith(made, agent, {})).shown[0]).not.toContain('the handler ran')
-      expect(problems(doctor(made, agent))).toEqual(['subfolder'])
+      expect(problems(doctor(made, agent))).toEqual(['files'])
     })
   },
   only('copilot', 'cline'),

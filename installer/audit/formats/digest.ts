@@ -151,7 +151,7 @@ export function agentNotes({ verified, notes }: AuditedAgent): string[] {
   return verified || notes.some((note) => /unverified/i.test(note)) ? notes : [unverified, ...notes]
 }
 
-export const STATES: Record<Audit['state'], string> = {
+const STATES: Record<Audit['state'], string> = {
   installed: 'installed',
   'no-kit': 'no kit',
   'lock-conflict': 'lock conflict',
@@ -159,7 +159,7 @@ export const STATES: Record<Audit['state'], string> = {
   broken: 'broken',
 }
 
-export const sourceNames = ({ sources }: Audit): string[] =>
+const sourceNames = ({ sources }: Audit): string[] =>
   sources.flatMap(({ source, pin }) =>
     source === '.kit' ? [] : pin ? `${source} (${pin.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1')})` : source,
   )
