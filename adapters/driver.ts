@@ -58,6 +58,8 @@ export interface Launch {
   env?: Record<string, string>
   /** Text to save first, by path in the scratch home. */
   files?: Record<string, string>
+  /** What an earlier run may have left in the scratch home, to remove first. */
+  leftovers?: string[]
   converse?: Conversation
 }
 

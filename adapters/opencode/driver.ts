@@ -23,6 +23,8 @@ export const driver: Driver = {
         snapshot: false,
       },
     }),
+    // A run can end while it holds the lock of its background npm install, and the next then waits a minute for it.
+    leftovers: ['.local/state/opencode/locks'],
     args: ['run', '--auto', ...(resume ? ['--continue'] : ['--title', 'scripted']), prompt],
     env: {
       OPENCODE_DISABLE_MODELS_FETCH: '1',

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs'
+import { mkdirSync, realpathSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Driver, Execute, Exit, Setup, Step } from '../../adapters/driver.ts'
 import { type ModelRequest, startModel } from './model.ts'
@@ -54,7 +54,8 @@ export function executor(command: string, home: string, cwd: string, options: Ex
     NODE_COMPILE_CACHE: join(cache, 'node'),
     NO_COLOR: '1',
   }
-  return ({ args, env, files = {}, converse }) => {
+  return ({ args, env, files = {}, leftovers = [], converse }) => {
+    for (const path of leftovers) rmSync(join(home, path), { recursive: true, force: true })
     saveFiles(home, files)
     return runProcess(command, { args, converse, cwd, timeoutMs, until, env: { ...clean, ...env, ...options.env } })
   }
