@@ -1,6 +1,6 @@
 // Reads a Claude Code plugin as a kit.
 import { posix } from 'node:path'
-import { lineAt, Refusal } from '../../kit/errors.ts'
+import { Refusal } from '../../kit/errors.ts'
 import type { Findings } from '../../kit/load/findings.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
@@ -10,6 +10,7 @@ import { skillName } from '../../kit/load/skill.ts'
 import { serverSettings } from '../../kit/load/specs.ts'
 import type { Server } from '../../kit/model.ts'
 import { listOf } from '../../kit/text.ts'
+import { strictJsonFlaw } from '../shared/hook-lists.ts'
 import { isRecord, itemsOf, type Payload, recordOf, textOf } from '../shared/payload.ts'
 import { type Config, PLUGIN_ROOT, pluginHooks } from './plugin-hooks.ts'
 import { translateServers } from './translate.ts'
@@ -31,10 +32,10 @@ function readJson(folder: KitFolder, path: string): Payload | undefined {
   const text = folder.text(path)
   try {
     return recordOf(JSON.parse(text))
-  } catch (error) {
+  } catch {
     throw new Refusal({
       file: folder.show(path),
-      line: lineAt(text, Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0)),
+      line: strictJsonFlaw(text) ?? 1,
       message: 'this is not valid JSON.',
       next: "Tell the plugin's author, or take only skills from it with --skills.",
     })

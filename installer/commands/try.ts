@@ -82,6 +82,11 @@ async function answers(
   }
 }
 
+function sentText(sent: unknown): string {
+  if (sent === undefined) return '(never reaches it)'
+  return typeof sent === 'string' ? sent || '(nothing)' : JSON.stringify(sent)
+}
+
 export async function run(
   [given = '']: string[],
   options: CallFlags & { C?: string; json?: boolean },
@@ -104,17 +109,7 @@ export async function run(
     return 0
   }
   const fields = Object.entries(verdict).map(([field, text]) => wrapped(`  ${padded(styled('bold', field), 8)}`, text))
-  const sent = agents.map(({ agent, sent }) => {
-    const text =
-      sent === undefined
-        ? '(never reaches it)'
-        : sent === ''
-          ? '(nothing)'
-          : typeof sent === 'string'
-            ? sent
-            : JSON.stringify(sent)
-    return `  ${agent.padEnd(9)} ${text}`
-  })
+  const sent = agents.map(({ agent, sent }) => `  ${agent.padEnd(9)} ${sentText(sent)}`)
   print(
     [
       `${name} on ${event}:`,
