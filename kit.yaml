@@ -12,7 +12,7 @@ hooks:
       goal, ask what is unclear and wait for a yes. A prompt that starts with "goal:" is already confirmed. Reading,
       searching and running tests need no confirmation.
     on: [PreToolUse, UserPromptSubmit, PostToolUse]
-    tools: [edit, shell, plan, question]
+    tools: { PreToolUse: [edit, shell], PostToolUse: [plan, question] }
     blocks: true
     options:
       agree: >-

@@ -67,7 +67,8 @@ export function commandWiring(
   const hooks: Record<string, unknown[]> = {}
   for (const { event, entries } of registrations) {
     // As in `hookCommand`, nothing between the double quotes means anything to sh, PowerShell or cmd.
-    const command = `node -e "require(process.env.${root}+'/start.cjs')('${event}')"`
+    // The plain `require` would first parse the package.json of the working folder, which may be broken.
+    const command = `node -e "var f=process.env.${root}+'/start.cjs';require('module').createRequire(f)(f)('${event}')"`
     for (const entry of entries) {
       if (entry.kind !== 'item') continue
       const group = entry.value as { hooks: object[] }

@@ -1,6 +1,7 @@
 // What an agent's capabilities mean for one handler.
 import { type EventName, TOOL_EVENTS, TOOL_KINDS, type ToolKind } from '../kit/event.ts'
 import { type Hook, modeFor, reaches } from '../kit/model.ts'
+import { toolsOn } from '../kit/tool-filter.ts'
 import type { Lack } from './adapter.ts'
 import type { Target } from './index.ts'
 
@@ -20,8 +21,8 @@ function denyingEvents({ blocks, run, on }: Hook): EventName[] {
   return on.includes('PreToolUse') ? ['PreToolUse'] : on.filter((event) => DENIABLE.includes(event))
 }
 
-export function toolKindsOf({ tools, paths }: Hook): readonly ToolKind[] {
-  return tools ?? (paths ? ['edit', 'read'] : TOOL_KINDS)
+export function toolKindsOf({ tools, paths }: Hook, event: EventName): readonly ToolKind[] {
+  return toolsOn(event, tools) ?? (paths ? ['edit', 'read'] : TOOL_KINDS)
 }
 
 /** `advised` marks a lack that takes away a denial, so that the handler's description must stand in for it. */
@@ -62,8 +63,8 @@ function shortfalls(hook: Hook, { adapter, version }: Target): Shortfall[] {
     }
   })
 
-  if (hook.on.some((event) => TOOL_EVENTS.includes(event))) {
-    const kinds = toolKindsOf(hook)
+  for (const event of hook.on.filter((one) => TOOL_EVENTS.includes(one))) {
+    const kinds = toolKindsOf(hook, event)
     for (const kind of kinds) {
       const { since, via } = tools[kind] ?? {}
       if (isOlder(version, since)) {

@@ -1,7 +1,7 @@
 // Everything an install does before it writes: load, compile, plan, and make the new lock.
 import { isDeepStrictEqual } from 'node:util'
 import { adapters, agentIds, type Target, targetsOf } from '../adapters/index.ts'
-import { isOurCommand, RUNTIME } from '../adapters/shared/hook-command.ts'
+import { ENTRY, isOurCommand } from '../adapters/shared/hook-command.ts'
 import { missing } from '../adapters/shared/placing.ts'
 import { type Problem, Refusal } from '../kit/errors.ts'
 import { LIMITS } from '../kit/limits.ts'
@@ -85,7 +85,7 @@ export function remains(disk: Disk): string[] | undefined {
     ...registries.filter((path) => isOurCommand(disk.read(path)?.toString())),
     ...['AGENTS.md', '.prettierignore'].filter((path) => /^(<!--|#) kit:begin/m.test(`${disk.read(path)}`)),
   ]
-  return found.some((path) => path !== 'AGENTS.md') || disk.locate(`${RUNTIME}/hook.cjs`).kind ? found : undefined
+  return found.some((path) => path !== 'AGENTS.md') || disk.locate(ENTRY).kind ? found : undefined
 }
 
 function clashGaps(differences: Difference[]): Gap[] {

@@ -1,6 +1,7 @@
 // A kit once it is loaded: every layer of `extends` merged into one list per part.
-import type { EventName, ToolKind } from './event.ts'
+import type { EventName } from './event.ts'
 import type { ProofCase } from './schema.ts'
+import type { ToolFilter } from './tool-filter.ts'
 
 export const PARTS = ['hooks', 'skills', 'rules', 'mcp', 'subagents', 'commands'] as const
 export type Part = (typeof PARTS)[number]
@@ -38,7 +39,7 @@ export type Mode = 'deny' | 'warn'
 export interface Hook extends Item {
   description?: string
   on: EventName[]
-  tools?: ToolKind[]
+  tools?: ToolFilter
   paths?: string[]
   /** Milliseconds. */
   timeout?: number

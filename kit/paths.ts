@@ -1,13 +1,16 @@
-import path from 'node:path'
+import { type PlatformPath, posix, sep, win32 } from 'node:path'
+
+/** This system's rules for paths. Tests pass the other's. */
+export const NATIVE: PlatformPath = sep === '/' ? posix : win32
 
 /** Whether `file` is `folder` or lies below it. Both are absolute; links are not followed. */
-export function isInside(folder: string, file: string, flavour: path.PlatformPath = path): boolean {
+export function isInside(folder: string, file: string, flavour: PlatformPath = NATIVE): boolean {
   const way = flavour.relative(folder, file)
   return way !== '..' && !way.startsWith(`..${flavour.sep}`) && !flavour.isAbsolute(way)
 }
 
 /** The way from `folder` to `file` with forward slashes, as committed files and globs spell it. */
-export function relativePath(folder: string, file: string, flavour: path.PlatformPath = path): string {
+export function relativePath(folder: string, file: string, flavour: PlatformPath = NATIVE): string {
   return flavour.relative(folder, file).replaceAll(flavour.sep, '/')
 }
 
@@ -17,11 +20,12 @@ export function homeFolder(): string {
 }
 
 /** A path as a model writes it (relative, absolute, `~/x` or a file URL), made absolute. */
-export function absolutePath(cwd: string, file: string, flavour: path.PlatformPath = path): string {
+export function absolutePath(cwd: string, file: string, flavour: PlatformPath = NATIVE): string {
   try {
     if (file.startsWith('file://')) return require('node:url').fileURLToPath(file)
   } catch {
     // It only starts like a URL, and is a relative path.
   }
-  return flavour.resolve(cwd, /^~([/\\]|$)/.test(file) ? homeFolder() + file.slice(1) : file)
+  const fromHome = file === '~' || file.startsWith('~/') || file.startsWith('~\\')
+  return flavour.resolve(cwd, fromHome ? homeFolder() + file.slice(1) : file)
 }

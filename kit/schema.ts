@@ -11,6 +11,8 @@ const variables = { type: 'object', additionalProperties: scalar } as const
 const mode = { type: 'string', enum: ['deny', 'warn'] } as const
 const agents = oneOrMore(text, 'The agents that get it. All by default.')
 
+const kinds = oneOrMore({ type: 'string', enum: TOOL_KINDS }, 'The kinds of tool it sees on this event.')
+
 const proofCase = {
   type: 'object',
   additionalProperties: false,
@@ -30,7 +32,17 @@ const hook = {
   properties: {
     description: { ...text, description: 'What it enforces. The model is given this where it cannot be denied.' },
     on: oneOrMore({ type: 'string', enum: EVENTS }, 'Its events, the essential one first.'),
-    tools: oneOrMore({ type: 'string', enum: TOOL_KINDS }, 'The kinds of tool it sees. All by default.'),
+    tools: {
+      description: 'The kinds of tool it sees, on all its events or by event. All by default.',
+      anyOf: [
+        ...kinds.anyOf,
+        {
+          type: 'object',
+          additionalProperties: false,
+          properties: { PreToolUse: kinds, PostToolUse: kinds, PermissionRequest: kinds },
+        },
+      ],
+    },
     paths: oneOrMore(text, 'Globs from the project root. It sees only calls that touch a match.'),
     timeout: {
       description: 'a time such as 500ms, 2s or 1m',

@@ -18,13 +18,47 @@ const filesIn = (folder: string): string[] =>
     .filter((path) => fs.statSync(path).isFile())
     .sort()
 
+/** esbuild leaves regular expressions as they are, and one character beyond ASCII makes a whole file slow to load. */
+const inAscii = (code: string): string =>
+  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+
 async function bundle(
   entryPoints: Record<string, string>,
   outdir: string,
   options: BuildOptions = {},
 ): Promise<Metafile> {
   const settings = { ...HANDLER_BUILD, logLevel: 'warning', outExtension: { '.js': '.cjs' }, ...options } as const
-  return (await build({ ...settings, entryPoints, outdir, metafile: true })).metafile
+  const { outputFiles, metafile } = await build({ ...settings, entryPoints, outdir, metafile: true, write: false })
+  for (const { path, text } of outputFiles) fs.outputFileSync(path, inAscii(text))
+  return metafile
+}
+
+/** Entries whose exports are plain properties. esbuild's own getters, and the helpers behind them, cost each hook call. */
+async function bundlePlain(
+  entryPoints: Record<string, string>,
+  outdir: string,
+  options: BuildOptions = {},
+): Promise<Metafile> {
+  const plainExports: Plugin = {
+    name: 'plain-exports',
+    setup(plugin) {
+      plugin.onResolve({ filter: /./ }, ({ kind, path }) =>
+        kind === 'entry-point' ? { path, namespace: 'exports' } : undefined,
+      )
+      plugin.onLoad({ filter: /./, namespace: 'exports' }, async ({ path }) => {
+        const { metafile } = await build({ entryPoints: [path], format: 'esm', write: false, metafile: true })
+        const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports)
+        const [imported, exported] = names.includes('default')
+          ? ['handler', 'handler']
+          : [`{ ${names} }`, `{ ${names} }`]
+        return {
+          contents: `import ${imported} from './${path.replace(/^\.\//, '')}'\nmodule.exports = ${exported}`,
+          resolveDir: '.',
+        }
+      })
+    },
+  }
+  return bundle(entryPoints, outdir, { ...options, plugins: [plainExports] })
 }
 
 /** Puts `contents` in the place of a module, for the importers that match. */
@@ -59,17 +93,13 @@ async function buildRuntime(): Promise<void> {
     ...Object.fromEntries(['hook', 'dispatcher', 'bridge'].map((name) => [name, `adapters/runtime/${name}.ts`])),
     ...Object.fromEntries(agents.map((id) => [`agents/${id}`, `adapters/${id}/runtime.ts`])),
   }
-  await bundle(entries, 'dist/runtime')
+  await bundlePlain(entries, 'dist/runtime')
   // Mostly the shell parser's library. Its size is what every shell call waits for.
   const compact = { minify: true, lineLimit: 200 }
-  const onDemand = "export const readShell = (command, cwd) => require('./shell.cjs').readShell(command, cwd)"
-  await bundle({ api: 'kit/index.ts' }, 'dist/runtime', {
-    external: ['./shell.cjs'],
-    plugins: [replacing(/shell\/index\.ts$/, /kit.index\.ts$/, onDemand)],
-  })
+  await bundle({ api: 'kit/index.ts' }, 'dist', compact)
   fs.writeFileSync(
     'dist/runtime/LICENSE',
-    licences(await bundle({ shell: 'kit/shell/index.ts' }, 'dist/runtime', compact)),
+    licences(await bundlePlain({ shell: 'kit/shell/index.ts' }, 'dist/runtime', compact)),
   )
 }
 
@@ -85,7 +115,9 @@ async function buildDefaultKit(): Promise<void> {
   const scripts = filesIn('skills').filter(
     (path) => path.endsWith('.ts') && fs.readFileSync(path, 'utf8').startsWith('#!'),
   )
-  await bundle(Object.fromEntries([...handlers, ...scripts].map((path) => [path.slice(0, -3), path])), 'dist/default')
+  const named = (paths: string[]): Record<string, string> =>
+    Object.fromEntries(paths.map((path) => [path.slice(0, -3), path]))
+  await Promise.all([bundlePlain(named(handlers), 'dist/default'), bundle(named(scripts), 'dist/default')])
 }
 
 async function buildCli(): Promise<void> {

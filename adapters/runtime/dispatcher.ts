@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
 import type { EventName } from '../../kit/event.ts'
 import { interrupt } from '../../kit/runtime/deadline.ts'
 import { readAll, writeOutput } from '../../kit/runtime/descriptors.ts'
+import { saveCode } from '../../kit/runtime/save-code.ts'
 import { projectState, shortHash } from '../../kit/runtime/state.ts'
 import { isRecord, type Payload } from '../shared/payload.ts'
 import { type Installation, openInstallation, type Start } from './installation.ts'
@@ -54,7 +55,7 @@ export function answer(start: Start, event: EventName): void {
   installation.run(agent, event, decode, started).then((verdict) => {
     try {
       writeOutput(codec.encode(verdict, event, payload))
-      start.cache.save()
+      saveCode(start.cache)
     } finally {
       // Some agents deny the call on any other status, and a handler may have left a timer behind.
       process.exit(0)

@@ -1,12 +1,16 @@
 // An installed run time: its manifest, and its modules, each loaded when a call first needs it.
 import { readFileSync } from 'node:fs'
 import type { EventName, Handler, Verdict } from '../../kit/event.ts'
+import { homeFolder, isInside, relativePath } from '../../kit/paths.ts'
 import type { CodeCache } from '../../kit/runtime/code-cache.ts'
 import { MARK } from '../../kit/runtime/conversation.ts'
 import { dispatch, type Runtime } from '../../kit/runtime/dispatch.ts'
 import type { Call, RuntimePlan } from '../../kit/runtime/protocol.ts'
 import { quietScope } from '../../kit/runtime/quiet.ts'
+import { findSecret, redactSecrets } from '../../kit/secrets.ts'
 import type { Codec, Plugin } from './host.ts'
+
+type Api = typeof import('../../kit/index.ts')
 
 export interface Start {
   /** The folder of the run time. */
@@ -26,13 +30,12 @@ export function openInstallation({ folder, project, cache }: Omit<Start, 'agent'
   const plan: RuntimePlan = JSON.parse(readFileSync(`${folder}/manifest.json`, 'utf8'))
   const modules = new Map<string, unknown>()
   function load<T>(name: string, scope: Record<string, unknown> = { require }): T {
-    if (!modules.has(name)) modules.set(name, cache.load(`${folder}/${name}.cjs`, scope))
+    if (!modules.has(name)) modules.set(name, cache.load(name, scope))
     return modules.get(name) as T
   }
-  const ownModule = (id: string): unknown => (id === './shell.cjs' ? load('shell') : undefined)
-  const api = (): typeof import('../../kit/index.ts') =>
-    load('api', { require: (id: string) => ownModule(id) ?? require(id) })
-  const handlerScope = quietScope((id) => (id === 'behavior-kit' ? api() : undefined))
+  const readShell: Api['readShell'] = (command, cwd) => load<Pick<Api, 'readShell'>>('shell').readShell(command, cwd)
+  const api: Api = { findSecret, homeFolder, isInside, readShell, redactSecrets, relativePath }
+  const handlerScope = quietScope((id) => (id === 'behavior-kit' ? api : undefined))
 
   const handler: Runtime['handler'] = ({ name, run, folder: home = name }) => {
     if (run) return load<typeof import('./bridge.ts')>('bridge').programHandler(run, `${folder}/programs/${home}`)
@@ -41,7 +44,6 @@ export function openInstallation({ folder, project, cache }: Omit<Start, 'agent'
     if (typeof found !== 'function') throw new Error('its file has no default export that is a function')
     return found as Handler
   }
-  const readShell: Runtime['readShell'] = (command, cwd) => api().readShell(command, cwd)
 
   return {
     plan,

@@ -3,12 +3,20 @@ import type { EventName } from '../../kit/event.ts'
 import type { Adapter } from '../adapter.ts'
 
 export const RUNTIME = '.kit/runtime'
-const ENTRY = `${RUNTIME}/hook.cjs`
+export const ENTRY = `${RUNTIME}/hook.cjs`
 
 export const NO_RUNTIME = `[kit] ${ENTRY} is missing or broken, so no handler can run. Restore it from git, or run kit install.`
 
 export function isOurCommand(command: unknown): boolean {
   return typeof command === 'string' && command.includes(ENTRY)
+}
+
+/**
+ * Code that makes a function of the entry's `source`. To `require` the file, Node would first parse the project's
+ * package.json, and fail while that has a merge conflict.
+ */
+export function entryFunction(source: string): string {
+  return `Function('module','require','__dirname',${source})`
 }
 
 /**
@@ -31,11 +39,12 @@ export function hookCommand(
   const fallback = lines.map(
     (line) => `console.log(${line.startsWith('{') ? `JSON.stringify(${line.replaceAll('"', "'")})` : `'${line}'`})`,
   )
+  const load = `${entryFunction(`f.readFileSync(d+'/${ENTRY}','utf8')`)}(m,require,d+'/${RUNTIME}')`
   const script = [
-    `var p=require('path'),d=p.resolve(${startVariable ? `process.env.${startVariable}||` : ''}'.')`,
-    `function has(f){return require('fs').existsSync(d+f)}`,
-    `for(;;d=p.dirname(d))if(has('/.kit/kit.yaml')||has('/.git')||d==p.dirname(d))break`,
-    `if(has('/.kit/kit.yaml'))try{require(d+'/${ENTRY}').main('${id}','${event}')}catch(e){${fallback.join(';')}}`,
+    `var p=require('path'),f=require('fs'),m={},d=p.resolve(${startVariable ? `process.env.${startVariable}||` : ''}'.')`,
+    `for(;;d=p.dirname(d))if(f.existsSync(d+'/.kit/kit.yaml')||f.existsSync(d+'/.git')||d==p.dirname(d))break`,
+    `if(f.existsSync(d+'/.kit/kit.yaml'))try{${load};m.exports.main('${id}','${event}')}catch(e){${fallback.join(';')}}`,
   ]
-  return `node -e "${script.join(';')}"`
+  // Each thread of V8's pool has to be started and stopped, and a call this short gives them nothing to do.
+  return `node --v8-pool-size=1 -e "${script.join(';')}"`
 }

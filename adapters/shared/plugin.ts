@@ -2,7 +2,7 @@
 import type { Server } from '../../kit/model.ts'
 import type { Lack, Layout, ListedHook, ProjectFiles } from '../adapter.ts'
 import { type Entry, fileEntry } from '../entries.ts'
-import { isOurCommand, NO_RUNTIME, RUNTIME } from './hook-command.ts'
+import { ENTRY, entryFunction, isOurCommand, NO_RUNTIME, RUNTIME } from './hook-command.ts'
 import { degraded, VARIABLE } from './placing.ts'
 
 /** Source text for each part of a plugin file that differs between agents. */
@@ -24,7 +24,7 @@ export function pluginFile(id: string, path: string, { exported, denying, idle }
   return fileEntry(
     path,
     `// Generated: edit .kit/ and run kit install. See .kit/README.md.
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 
@@ -32,7 +32,10 @@ const inProject = (path) => fileURLToPath(new URL(\`../../\${path}\`, import.met
 
 function load() {
   try {
-    return createRequire(import.meta.url)(inProject('${RUNTIME}/hook.cjs')).plugin('${id}')
+    const entry = {}
+    const source = readFileSync(inProject('${ENTRY}'), 'utf8')
+    ${entryFunction('source')}(entry, createRequire(import.meta.url), inProject('${RUNTIME}'))
+    return entry.exports.plugin('${id}')
   } catch {
     if (!existsSync(inProject('.kit/kit.yaml'))) return ${idle}
     const reason = '${NO_RUNTIME}'
@@ -62,7 +65,7 @@ export function pluginsIn(project: ProjectFiles, folders: string[]): ListedHook[
       .map((file) => ({
         file,
         event: 'plugin',
-        command: isOurCommand(project.text(file)) ? `${RUNTIME}/hook.cjs` : file,
+        command: isOurCommand(project.text(file)) ? ENTRY : file,
       })),
   )
 }

@@ -58,7 +58,7 @@ function matcherLack(ours: unknown, now: unknown, event: EventName, damage: Dama
   if (!kept || !TOOL_EVENTS.includes(event))
     return [degraded(`The matcher of kit's ${event} hook in ${file} was changed, and may keep it from firing.`, remedy)]
   const before = alternatives(ours) ?? ['.*']
-  const wanted = toolNames(target.adapter.tools, [...toolKindsOf(hook)]).filter((name) =>
+  const wanted = toolNames(target.adapter.tools, [...toolKindsOf(hook, event)]).filter((name) =>
     before.some((pattern) => covers(pattern, name)),
   )
   const spellings = (name: string): string[] => [

@@ -4,6 +4,7 @@ import type { Target } from '../../adapters/index.ts'
 import { toolKindsOf } from '../../adapters/support.ts'
 import { EVENTS, type EventName, TOOL_EVENTS, TOOL_KINDS } from '../../kit/event.ts'
 import { DEFAULT_TIMEOUT, type Hook } from '../../kit/model.ts'
+import { toolsOn } from '../../kit/tool-filter.ts'
 
 /** Events that the dispatcher itself needs in order to serve these handlers. */
 function supportingEvents(hooks: Hook[], { adapter }: Target): EventName[] {
@@ -37,12 +38,14 @@ export function registrationsFor(hooks: Hook[], ownRules: boolean, target: Targe
     if (!TOOL_EVENTS.includes(event)) return [{ event, timeout }]
 
     const carriesEarlier = event === 'PostToolUse' && extra.includes(event)
-    const watchers = carriesEarlier
-      ? hooks.filter(({ on }) => on.includes(event) || on.includes('PreToolUse'))
-      : handlers
-    if (watchers.length === 0 || watchers.some(({ tools, paths }) => !tools && !paths)) return [{ event, timeout }]
+    const served: EventName[] = carriesEarlier ? [event, 'PreToolUse'] : [event]
+    const watchers = served.flatMap((one) =>
+      hooks.filter(({ on }) => on.includes(one)).map((hook) => [hook, one] as const),
+    )
+    if (watchers.length === 0 || watchers.some(([{ tools, paths }, one]) => !toolsOn(one, tools) && !paths))
+      return [{ event, timeout }]
     const tools = TOOL_KINDS.filter(
-      (kind) => supported[kind]?.names.length && watchers.some((hook) => toolKindsOf(hook).includes(kind)),
+      (kind) => supported[kind]?.names.length && watchers.some(([hook, one]) => toolKindsOf(hook, one).includes(kind)),
     )
     return tools.length > 0 ? [{ event, tools, timeout }] : []
   })

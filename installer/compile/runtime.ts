@@ -91,7 +91,7 @@ export async function runtimeFiles(
   const modules = [
     'hook',
     'dispatcher',
-    'api',
+
     'shell',
     ...(hooks.some(({ run }) => run) ? ['bridge'] : []),
     ...Object.keys(agents).map((id) => `agents/${id}`),

@@ -34,7 +34,7 @@ function unjudged({ adapter, version }: Subject, hook: Hook, one: ProofCase): st
   if (!hook.on.includes('PreToolUse')) return 'The handler is not on PreToolUse.'
   if (!event || !tool || isOlder(version, event.since) || isOlder(version, tool.since))
     return `${adapter.name}${version ? ` ${version}` : ''} fires no hook before ${kind} tools.`
-  if (tool.via && (hook.paths || !toolKindsOf(hook).includes(tool.via)))
+  if (tool.via && (hook.paths || !toolKindsOf(hook, 'PreToolUse').includes(tool.via)))
     return `${adapter.name} has no ${kind} tool: it uses the ${tool.via}.`
   if (one.expect === 'deny' && (!event.deny || modeFor(hook, adapter.id) === 'warn')) return 'Here it only warns.'
   return undefined

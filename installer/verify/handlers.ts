@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { RUNTIME } from '../../adapters/shared/hook-command.ts'
 import { redactSecrets } from '../../kit/secrets.ts'
 import { count, someOf } from '../output/terminal.ts'
+import { builtPath } from '../package.ts'
 import { type Check, fail, pass, skipped } from './check.ts'
 import { programFiles } from './copy.ts'
 import { executor } from './run.ts'
@@ -27,7 +28,7 @@ exit(0)`
 async function loadFlaws(names: string[], copy: string, home: string): Promise<string[]> {
   const { stdout } = await executor(process.execPath, home, copy, { timeoutMs: 30_000 })({
     args: ['--eval', LOADER, '--', ...names],
-    files: { 'modules/behavior-kit.js': `module.exports = require(${JSON.stringify(join(copy, RUNTIME, 'api.cjs'))})` },
+    files: { 'modules/behavior-kit.js': `module.exports = require(${JSON.stringify(builtPath('api.cjs'))})` },
     env: { NODE_PATH: join(home, 'modules') },
   })
   const flaws = new Map<string, string>(

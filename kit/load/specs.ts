@@ -36,7 +36,9 @@ export function hookSettings(spec: HookSpec, place: Locate, findings: Findings):
   return {
     ...(plain as HookSettings),
     ...(on && { on: [...new Set(listOf(on))] }),
-    ...(tools && { tools: listOf(tools) }),
+    ...(tools && {
+      tools: typeof tools === 'string' || Array.isArray(tools) ? listOf(tools) : mapValues(tools, listOf),
+    }),
     ...(paths && { paths: listOf(paths) }),
     ...(agents && { agents: listOf(agents) }),
     ...(timeout && { timeout: milliseconds(timeout) }),

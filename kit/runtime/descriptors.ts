@@ -15,15 +15,17 @@ function patiently(transfer: () => number): number {
   }
 }
 
-/** All that is left to read, between two short texts. Memory that is never filled costs nothing, and saves a `stat`. */
+// Only memory that is touched costs time, so one large buffer serves every read, and saves a `stat`.
+let room = Buffer.allocUnsafeSlow(1 << 20)
+
+/** All that is left to read, between two short texts. The next call overwrites it. */
 export function readAll(descriptor: number, before = '', after = ''): Buffer {
-  let bytes = Buffer.allocUnsafeSlow(1 << 19)
-  let end = bytes.write(before)
+  let end = before ? room.write(before) : 0
   for (let size = 1; size > 0; end += size) {
-    if (bytes.length - end < 1 << 16) bytes = Buffer.concat([bytes, Buffer.allocUnsafeSlow(bytes.length * 3)])
-    size = patiently(() => readSync(descriptor, bytes, end, bytes.length - end, null))
+    if (room.length - end < 1 << 16) room = Buffer.concat([room], room.length * 4)
+    size = patiently(() => readSync(descriptor, room, end, room.length - end, null))
   }
-  return bytes.subarray(0, end + bytes.write(after, end))
+  return room.subarray(0, after ? end + room.write(after, end) : end)
 }
 
 export function writeOutput(text: string, descriptor = 1): void {

@@ -4,8 +4,8 @@ import { absolutePath } from '../paths.ts'
 import { Conversation, MARK } from './conversation.ts'
 import type { AgentPlan, Call, HandlerPlan, RuntimePlan } from './protocol.ts'
 import { type Code, runHandlers } from './run-handlers.ts'
-import { projectState, safeName, stateRoot } from './state.ts'
-import { folderStore, pruneSessions } from './store.ts'
+import { codeFolder, projectState, safeName, stateRoot } from './state.ts'
+import { folderStore, prune } from './store.ts'
 import { standingSkips } from './switches.ts'
 import { combined, settled } from './verdicts.ts'
 
@@ -81,7 +81,7 @@ export async function dispatch(call: Call, runtime: Runtime, started: number): P
     verdicts.push(tolerating(verdicts, () => conversation.notePrompt(call.prompt, plan.handlers)) ?? {})
   }
   if (call.type === 'Stop') tolerating(verdicts, () => conversation.noteStop(call))
-  if (call.type === 'SessionStart') tolerating(verdicts, () => pruneSessions(`${state}/sessions`))
+  if (call.type === 'SessionStart') tolerating(verdicts, () => [`${state}/sessions`, codeFolder()].forEach(prune))
 
   const { names: skipped, flaw } = standingSkips(project)
   if (flaw && call.type === 'UserPromptSubmit') verdicts.push({ warn: MARK + flaw })

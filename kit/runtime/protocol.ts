@@ -1,5 +1,6 @@
 // What the installer, the dispatcher and an agent's codec hand to one another.
-import type { EventName, Happening, ToolKind } from '../event.ts'
+import type { EventName, Happening } from '../event.ts'
+import type { ToolFilter } from '../tool-filter.ts'
 
 /** An agent's payload, decoded. */
 export type Call = Happening & {
@@ -35,7 +36,7 @@ export interface HandlerPlan {
   name: string
   description?: string
   on: EventName[]
-  tools?: ToolKind[]
+  tools?: ToolFilter
   /** Sources of regular expressions over paths from the project root. */
   paths?: { include: string[]; exclude: string[] }
   timeout: number

@@ -56,7 +56,7 @@ export async function runHandlers(
   const tools = patch ? [event.tool, patch] : [event.tool]
   const jobs = listening.flatMap((handler) =>
     tools
-      .filter((tool) => !tool || wantsTool(handler, tool, event.project))
+      .filter((tool) => !tool || wantsTool(handler, tool, event))
       .map((tool) => ({
         handler,
         timeout: handler.timeout,

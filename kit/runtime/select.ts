@@ -1,8 +1,9 @@
 // Which handlers a call is for.
-import type { Tool } from '../event.ts'
+import type { Event, Tool } from '../event.ts'
 import { editTool, readPatch } from '../patch.ts'
 import { relativePath } from '../paths.ts'
 import type { ShellScript } from '../shell/types.ts'
+import { toolsOn } from '../tool-filter.ts'
 import type { HandlerPlan } from './protocol.ts'
 
 /** What the payload of a known tool lacks. A guard cannot judge such a call. */
@@ -11,8 +12,12 @@ export function lacking({ kind, command, paths }: Tool): string | undefined {
   return (kind === 'edit' || kind === 'read') && paths.length === 0 ? 'paths' : undefined
 }
 
-export function wantsTool({ tools, paths }: HandlerPlan, tool: Tool, project: string): boolean {
-  if (tools && !tools.includes(tool.kind)) return false
+export function wantsTool(
+  { tools, paths }: HandlerPlan,
+  tool: Tool,
+  { type, project }: Pick<Event, 'type' | 'project'>,
+): boolean {
+  if (toolsOn(type, tools)?.includes(tool.kind) === false) return false
   if (!paths || lacking(tool)) return true
   const matches = (patterns: string[], path: string): boolean =>
     patterns.some((pattern) => new RegExp(pattern).test(path))

@@ -1,10 +1,15 @@
-import { basename, isAbsolute, join } from 'node:path'
+import { basename, isAbsolute, join, resolve } from 'node:path'
 import { homeFolder } from '../paths.ts'
 
 export function stateRoot(): string {
   // A relative one is invalid by the XDG specification, and would put state into the project.
   const given = process.env.XDG_STATE_HOME
-  return join(given && isAbsolute(given) ? given : join(homeFolder(), '.local', 'state'), 'kit')
+  return given && isAbsolute(given) ? resolve(given, 'kit') : resolve(homeFolder(), '.local/state/kit')
+}
+
+/** Compiled code, shared by all projects, so that a new clone or work tree starts warm. */
+export function codeFolder(): string {
+  return `${stateRoot()}/code`
 }
 
 /** Two 32-bit FNV-1a sums with different primes. Loading `node:crypto` would cost a hook call more than all its work. */

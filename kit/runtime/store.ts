@@ -1,12 +1,15 @@
 import {
+  appendFileSync,
+  closeSync,
   existsSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
-  rmdirSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname } from 'node:path'
@@ -14,9 +17,10 @@ import type { Store } from '../event.ts'
 import { safeName } from './state.ts'
 
 const DAY = 86_400_000
-const KEEP_SESSIONS = 30 * DAY
+const KEEP = 30 * DAY
 /** No update takes this long, so an older lock was left by a process that was stopped. */
 const STALE_LOCK = 2000
+const SMALL_FILE = 8192
 
 function ensureFolder(folder: string): void {
   if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 })
@@ -34,54 +38,76 @@ function locked<T>(lock: string, work: () => T): T {
   ensureFolder(dirname(lock))
   for (;;) {
     try {
-      mkdirSync(lock)
+      closeSync(openSync(lock, 'wx'))
       break
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
       const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()
-      if (Math.abs(Date.now() - since) > STALE_LOCK) rmSync(lock, { recursive: true, force: true })
+      if (Math.abs(Date.now() - since) > STALE_LOCK) rmSync(lock, { force: true })
       else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)
     }
   }
   try {
     return work()
   } finally {
-    if (existsSync(lock)) rmdirSync(lock)
+    if (existsSync(lock)) unlinkSync(lock)
   }
 }
 
-/** One file per key, so that calls that use different keys never wait for each other. */
+function linesIn(file: string): string {
+  try {
+    return existsSync(file) ? readFileSync(file, 'utf8') : ''
+  } catch {
+    // Removed just now.
+    return ''
+  }
+}
+
+/** What follows the last line break is still being written, or was cut short. */
+function lastValue<T>(lines: string): T | undefined {
+  const end = lines.lastIndexOf('\n')
+  try {
+    return end < 0 ? undefined : JSON.parse(lines.slice(lines.lastIndexOf('\n', end - 1) + 1, end))
+  } catch {
+    // Garbled by a power loss.
+    return undefined
+  }
+}
+
+/**
+ * One file per key, so that calls that use different keys never wait for each other. Its last line is the value. An
+ * update adds a line while the file is small, because replacing a file makes the file system flush it.
+ */
 export function folderStore(folder: string): Store {
-  const fileOf = (key: string): string => `${folder}/${safeName(key)}.json`
-  const store: Store = {
-    get<T>(key: string): T | undefined {
-      try {
-        return existsSync(fileOf(key)) ? JSON.parse(readFileSync(fileOf(key), 'utf8')) : undefined
-      } catch {
-        // Removed just now, or cut short by a power loss.
-        return undefined
-      }
-    },
-    set(key, value) {
-      if (value === undefined) rmSync(fileOf(key), { force: true })
-      else writeWhole(fileOf(key), JSON.stringify(value))
-    },
-    update: (key, change) =>
-      locked(`${fileOf(key)}.lock`, () => {
-        const value = change(store.get(key))
-        store.set(key, value)
-        return value
-      }),
+  const fileOf = (key: string): string => `${folder}/${safeName(key)}.jsonl`
+  function write(file: string, value: unknown, earlier = ''): void {
+    const json: string | undefined = JSON.stringify(value)
+    if (json === undefined) rmSync(file, { force: true })
+    else if (earlier.endsWith('\n') && earlier.length + json.length < SMALL_FILE)
+      appendFileSync(file, `${json}\n`, { mode: 0o600 })
+    else writeWhole(file, `${json}\n`)
   }
-  return store
+  return {
+    get: (key) => lastValue(linesIn(fileOf(key))),
+    set: (key, value) => write(fileOf(key), value),
+    update(key, change) {
+      const file = fileOf(key)
+      return locked(`${file}.lock`, () => {
+        const lines = linesIn(file)
+        const value = change(lastValue(lines))
+        write(file, value, lines)
+        return value
+      })
+    },
+  }
 }
 
-/** Removes conversations that have been idle for a month. Looks at most once a day. */
-export function pruneSessions(sessions: string): void {
+/** Removes the subfolders that have not changed for a month. Looks at most once a day. */
+export function prune(folder: string): void {
   const ageOf = (path: string): number => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0)
-  if (!existsSync(sessions) || ageOf(`${sessions}.pruned`) < DAY) return
-  writeFileSync(`${sessions}.pruned`, '')
-  for (const name of readdirSync(sessions)) {
-    if (ageOf(`${sessions}/${name}`) > KEEP_SESSIONS) rmSync(`${sessions}/${name}`, { recursive: true, force: true })
+  if (!existsSync(folder) || ageOf(`${folder}.pruned`) < DAY) return
+  writeFileSync(`${folder}.pruned`, '')
+  for (const name of readdirSync(folder)) {
+    if (ageOf(`${folder}/${name}`) > KEEP) rmSync(`${folder}/${name}`, { recursive: true, force: true })
   }
 }

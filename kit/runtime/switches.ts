@@ -12,7 +12,8 @@ export function skipRequest(prompt: string): string[] | undefined {
 
 /** The handlers that `KIT_SKIP` and `.kit/local.json` turn off, and what is wrong with that file, if anything. */
 export function standingSkips(project: string): { names: string[]; flaw?: string } {
-  const names = namesIn(process.env.KIT_SKIP ?? '')
+  const { KIT_SKIP } = process.env
+  const names = KIT_SKIP ? namesIn(KIT_SKIP) : []
   const file = `${project}/.kit/local.json`
   if (!existsSync(file)) return { names }
   try {

@@ -1,14 +1,11 @@
-import { type PlatformPath, posix, sep, win32 } from 'node:path'
+import type { PlatformPath } from 'node:path'
+import { NATIVE } from '../paths.ts'
 import { published, startsUnknown } from './unknown.ts'
 
 const MAX_PATH = 4096
 
 /** The absolute path that `file` names, or undefined when not even its start is known. */
-export function locate(
-  cwd: string | undefined,
-  file: string,
-  flavour: PlatformPath = sep === '/' ? posix : win32,
-): string | undefined {
+export function locate(cwd: string | undefined, file: string, flavour: PlatformPath = NATIVE): string | undefined {
   if (startsUnknown(file)) return undefined
   // Git Bash spells `C:\x` as `/c/x`. Elsewhere a drive is at least no part of the current folder.
   const onPosix = file[1] === ':' ? file.replace(/^[a-z]:(\/|$)/i, '/$&') : file

@@ -80,6 +80,13 @@ describeAgents(
       expect(exists('made.txt')).toBe(true)
     })
 
+    test('guards while package.json has a merge conflict', async () => {
+      const { run, write, events } = setUp(agent, spyKit(agent.id))
+      write({ 'package.json': '<<<<<<< ours\n{' })
+      expect((await run({ steps: [touch] })).last).not.toContain('missing or broken')
+      expect(events('PreToolUse')).toHaveLength(1)
+    })
+
     test('a command is expanded, with its arguments', async () => {
       const command = '---\ndescription: Greets.\n---\n\nSend greetings to $ARGUMENTS\n'
       const { run, events } = setUp(agent, { ...spyKit(agent.id), '.kit/commands/greet.md': command })

@@ -5,12 +5,13 @@ import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { parse } from 'yaml'
 import type { Store, Tool, Verdict } from '../../kit/event.ts'
+import { type ToolFilter, toolsOn } from '../../kit/tool-filter.ts'
 import { repository as ROOT, scratch, writeFiles } from '../support.ts'
 
 interface Entry {
   description: string
   on: string | string[]
-  tools?: string[]
+  tools?: ToolFilter
   options?: Record<string, unknown>
 }
 
@@ -99,7 +100,8 @@ export class Conversation {
     const verdict: Verdict = {}
     for (const name of this.names) {
       const { on, tools, options } = ENTRIES[name] as Entry
-      if (![on].flat().includes(type) || (details.tool && tools && !tools.includes(details.tool.kind))) continue
+      if (![on].flat().includes(type) || (details.tool && toolsOn(type, tools)?.includes(details.tool.kind) === false))
+        continue
       const event = {
         type,
         project,

@@ -37,6 +37,11 @@ test.each([[[]], [['--dry-run']]])('an empty file where a folder must go is name
 
 test('a code cache that cannot be read costs only speed', () => {
   const p = project({ 'lib/one.cjs': 'module.exports = 1' })
-  mkdirSync(p.path(`cache/lib-one.cjs-${process.version}`), { recursive: true })
-  expect(codeCache(p.path('cache')).load(p.path('lib/one.cjs'), {})).toBe(1)
+  const load = () => {
+    const cache = codeCache(p.path('lib'), p.path('cache'))
+    return [cache.load('one', {}), cache.compiled[0].saved]
+  }
+  const [, saved] = load()
+  mkdirSync(saved, { recursive: true })
+  expect(load()).toEqual([1, saved])
 })

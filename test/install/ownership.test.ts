@@ -219,7 +219,7 @@ describe('check', () => {
     expect(p.read('.kit/lock.json')).toContain('\t')
     expect(p.kit('check').output).toContain('The files match')
     expect(p.install().stdout).toContain('nothing was written')
-    p.edit(SETTINGS, (text) => text.replace('node -e', 'node --no-warnings -e'))
+    p.edit(SETTINGS, (text) => text.replace(' -e ', ' --no-warnings -e '))
     expect(p.kit('check').status).toBe(1)
   })
 })

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync, readdirSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { denial, installed, promptCall, recorded, shellCall, snapshot } from '../support.ts'
+import { denial, installed, project, promptCall, recorded, shellCall, snapshot } from '../support.ts'
 
 /** Each handler is `[its entry in kit.yaml, its default export]`. */
 function kit(handlers, more = {}, files = {}) {
@@ -183,6 +183,31 @@ describe('the off switches', () => {
     expect(p.git('status', '--porcelain', '-uall')).not.toContain('local.json')
     p.write({ '.kit/local.json': '{ skip: a }' })
     expect(p.hook('claude', promptCall('hi')).json.systemMessage).toContain('local.json is ignored')
+  })
+})
+
+describe('tools by event', () => {
+  const spec = { on: ['PreToolUse', 'PostToolUse'], tools: { PreToolUse: 'shell' } }
+  const edit = { tool_name: 'Write', tool_input: { file_path: 'a', content: '' } }
+
+  test('narrow the events that they name, and the matchers with them', () => {
+    const p = kit({ a: [spec, "() => ({ context: 'seen' })"] })
+    const seen = (event, call) => contextOf({ json: {}, ...p.hook('claude', { ...call, hook_event_name: event }) })
+    expect([seen('PreToolUse', shellCall('ls')), seen('PostToolUse', edit)]).toEqual(['seen', 'seen'])
+    expect(p.hook('claude', { ...edit, hook_event_name: 'PreToolUse' }).stdout).toBe('')
+    const { PreToolUse, PostToolUse } = p.json('.claude/settings.json').hooks
+    expect([PreToolUse, PostToolUse].map(([{ matcher = '.*' }]) => new RegExp(matcher).test('Write'))).toEqual([
+      false,
+      true,
+    ])
+  })
+
+  test.each([
+    ['{ Stop: shell }', 'unknown key "Stop"'],
+    ['{ PreToolUse: [shel] }', '"shel" is not a valid value'],
+  ])('refuse %s', (tools, message) => {
+    const p = project({ '.kit/kit.yaml': `hooks:\n  a: { on: PreToolUse, run: x, tools: ${tools} }` })
+    expect(p.kit('install')).toMatchObject({ status: 2, stderr: expect.stringMatching(`kit.yaml:2.*${message}`) })
   })
 })
 

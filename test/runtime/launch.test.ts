@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, symlinkSync } from 'node:fs'
 import { win32 } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { adapters } from '../../adapters/index.ts'
@@ -22,6 +22,12 @@ describe.each(['claude', 'codex'])('the hook command of %s', (agent) => {
       p.install()
       expect(denial(from(p, p.path('packages/web')))).toContain(`<${p.dir}>`)
     }
+  })
+
+  test('runs while package.json has a merge conflict', () => {
+    const p = installed(KIT)
+    p.write({ 'package.json': '<<<<<<< ours\n{' })
+    expect(denial(from(p, p.dir))).toContain(`<${p.dir}>`)
   })
 
   test('runs in a project that is a subfolder of a repository', () => {
@@ -71,6 +77,20 @@ test('Claude Code goes by where it started, not by where the model has moved', (
   ).toContain(`<${p.dir}>`)
 })
 
+test('a project that is reached through a link is the same project', () => {
+  const p = installed(KIT)
+  const link = project().path('link')
+  symlinkSync(p.dir, link)
+  expect(denial(p.hook('claude', shellCall('ls'), { env: { CLAUDE_PROJECT_DIR: link } }))).toContain(`<${p.dir}>`)
+})
+
+test('compiled code is never taken for other code of the same length', () => {
+  const p = installed(KIT)
+  expect(denial(p.hook('claude', shellCall('ls')))).toContain(`<${p.dir}>`)
+  p.edit('.kit/runtime/handlers/where.cjs', (text) => text.replace('`<$', '`[$'))
+  expect(denial(p.hook('claude', shellCall('ls')))).toContain(`[${p.dir}>`)
+})
+
 test("Codex's entries never change, since a change would void each user's trust", () => {
   expect(installed(KIT).json('.codex/hooks.json').hooks.PreToolUse).toEqual([
     {
@@ -80,7 +100,7 @@ test("Codex's entries never change, since a change would void each user's trust"
           type: 'command',
           timeout: 600,
           command:
-            "node -e \"var p=require('path'),d=p.resolve('.');function has(f){return require('fs').existsSync(d+f)};for(;;d=p.dirname(d))if(has('/.kit/kit.yaml')||has('/.git')||d==p.dirname(d))break;if(has('/.kit/kit.yaml'))try{require(d+'/.kit/runtime/hook.cjs').main('codex','PreToolUse')}catch(e){console.log(JSON.stringify({'hookSpecificOutput':{'hookEventName':'PreToolUse','permissionDecision':'deny','permissionDecisionReason':'[kit] .kit/runtime/hook.cjs is missing or broken, so no handler can run. Restore it from git, or run kit install.'}}))}\"",
+            "node --v8-pool-size=1 -e \"var p=require('path'),f=require('fs'),m={},d=p.resolve('.');for(;;d=p.dirname(d))if(f.existsSync(d+'/.kit/kit.yaml')||f.existsSync(d+'/.git')||d==p.dirname(d))break;if(f.existsSync(d+'/.kit/kit.yaml'))try{Function('module','require','__dirname',f.readFileSync(d+'/.kit/runtime/hook.cjs','utf8'))(m,require,d+'/.kit/runtime');m.exports.main('codex','PreToolUse')}catch(e){console.log(JSON.stringify({'hookSpecificOutput':{'hookEventName':'PreToolUse','permissionDecision':'deny','permissionDecisionReason':'[kit] .kit/runtime/hook.cjs is missing or broken, so no handler can run. Restore it from git, or run kit install.'}}))}\"",
         },
       ],
     },
@@ -95,18 +115,19 @@ describe('on Windows', () => {
 
   test('no command holds a character that cmd or PowerShell would read inside double quotes', () => {
     expect(commands.length).toBeGreaterThan(30)
-    for (const command of commands) expect(command).toMatch(/^node -e "[^"$`%!\\\n]+"$/)
+    for (const command of commands) expect(command).toMatch(/^node --v8-pool-size=1 -e "[^"$`%!\\\n]+"$/)
   })
 
   test('the command finds the project from a subfolder', () => {
     const loaded = []
     const modules = {
       path: { ...win32, resolve: () => `${root}\\src\\deep` },
-      fs: { existsSync: (path) => win32.normalize(path) === `${root}\\.kit\\kit.yaml` },
+      fs: {
+        existsSync: (path) => win32.normalize(path) === `${root}\\.kit\\kit.yaml`,
+        readFileSync: (path) => loaded.push(win32.normalize(path)) && 'module.exports = { main() {} }',
+      },
     }
-    new Function('require', commands[0].slice(9, -1))(
-      (id) => modules[id] ?? { main: () => loaded.push(win32.normalize(id)) },
-    )
+    new Function('require', commands[0].split('"')[1])((id) => modules[id])
     expect(loaded).toEqual([`${root}\\.kit\\runtime\\hook.cjs`])
   })
 
