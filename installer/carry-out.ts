@@ -8,7 +8,6 @@ import { apply, rehearse } from './apply/index.ts'
 import type { Disk } from './disk.ts'
 import { describeDrift } from './drift.ts'
 import { throughLinks } from './links.ts'
-
 import { print } from './output/terminal.ts'
 import { personalFiles, planPersonal } from './personal.ts'
 import type { Change, Difference, Plan } from './plan/types.ts'
@@ -78,13 +77,14 @@ export async function carryOut(disk: Disk, plan: Plan, permissions: Permissions)
     emptied: plan.emptied,
     wanted: [...plan.entries.map(({ path }) => path), ...personalFiles, MANIFEST, LOCK],
   })
-  const differences = [...plan.differences, ...personal.differences].filter(({ file }) => !links.left.includes(file))
+  const differences = [...plan.differences, ...personal.differences].filter(({ file }) => !links.left.has(file))
   const all = [...byRight, ...links.changes]
   const changes = all.filter((change) => !change.private)
 
   const edited = differences.filter(({ state }) => state === 'edited')
   if (edited.length > 0 && !permissions.force) throw new Refusal(await editProblems(disk, edited))
-  if (links.left.length > 0) print(`Left as they are, since they lie outside the project: ${links.left.join(', ')}`, 2)
+  if (links.left.size > 0)
+    print(`Left as they are, since they lie outside the project: ${[...links.left].join(', ')}`, 2)
   if (permissions.dryRun) {
     rehearse(disk, changes)
     if (!permissions.json && changes.length > 0)

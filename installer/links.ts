@@ -1,23 +1,27 @@
 // Changes that a link would carry out of the project. Links and the lock both arrive with a checkout, so neither is
 // leave to touch anything there: a person must agree, and only what this machine once wrote there is ever taken away.
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname } from 'node:path'
 import { Refusal } from '../kit/errors.ts'
 import { isInside, relativePath } from '../kit/paths.ts'
-import { projectState } from '../kit/runtime/state.ts'
+
 import type { Disk } from './disk.ts'
 import { ask, canAsk } from './output/ask.ts'
 import { print, someOf } from './output/terminal.ts'
 import type { Change } from './plan/types.ts'
+import { stateRecord } from './state-record.ts'
 
 export interface Linked {
   changes: Change[]
   emptied: string[]
   /** Files outside the project that the plan would have cleared, but that this machine never wrote. */
-  left: string[]
+  left: Set<string>
   /** Refuses, unless nothing lies outside or a person agrees. */
   confirm(mayAsk: boolean): Promise<void>
 }
+
+/** `path` and each folder above it. */
+const withFolders = (path: string): string[] =>
+  dirname(path) === path ? [path] : [path, ...withFolders(dirname(path))]
 
 export function throughLinks(
   disk: Disk,
@@ -29,26 +33,23 @@ export function throughLinks(
   const isOutside = (real: string): boolean => !real.startsWith(`${disk.root}/`) && !isInside(disk.root, real)
   const outside = changes.filter(({ real }) => isOutside(real))
 
-  const file = join(projectState(disk.root), 'linked.json')
-  const before = outside.length > 0 && existsSync(file) ? readFileSync(file) : undefined
-  const written = new Set<string>(JSON.parse(before?.toString() || '[]'))
+  const record = stateRecord<string[]>(disk, 'linked')
+  const written = new Set(record.value)
+  const wantedPaths = new Set(wanted)
   const isWanted = ({ path, shared }: Change): boolean =>
-    wanted.some((one) => one === path || (!shared && path.startsWith(`${one}/`)))
-  const left = outside.filter((change) => !written.has(change.real) && !(change.after && isWanted(change)))
-  const made = outside.filter((change) => !left.includes(change))
+    (shared ? [path] : withFolders(path)).some((one) => wantedPaths.has(one))
+  const left = new Set(outside.filter((change) => !written.has(change.real) && !(change.after && isWanted(change))))
+  const made = outside.filter((change) => !left.has(change))
   for (const { real } of made) written.add(real)
-  const record: Change = {
-    path: file,
-    real: disk.locateAbsolute(file).real,
-    before,
-    after: Buffer.from(JSON.stringify([...written])),
-    private: true,
-  }
+  const touched = new Set(made.flatMap(({ real }) => withFolders(real)))
 
   return {
-    changes: [...(made.length > 0 ? [record] : []), ...changes.filter((change) => !left.includes(change))],
-    emptied: emptied.filter((folder) => !isOutside(folder) || made.some(({ real }) => isInside(folder, real))),
-    left: left.map(({ path }) => path),
+    changes: [
+      ...(made.length > 0 ? [record.change([...written])] : []),
+      ...changes.filter((change) => !left.has(change)),
+    ],
+    emptied: emptied.filter((folder) => !isOutside(folder) || touched.has(folder)),
+    left: new Set([...left].map(({ path }) => path)),
     async confirm(mayAsk) {
       if (!made[0]) return
       const message = `kit would change ${someOf(

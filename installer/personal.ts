@@ -1,17 +1,18 @@
 // Hook registrations that are repeated in an agent's uncommitted settings. They belong to this checkout alone, so
 // their record is kept with kit's state and not in the lock, and their absence is never drift.
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { adapters } from '../adapters/index.ts'
 import { isOurCommand } from '../adapters/shared/hook-command.ts'
 import { Refusal } from '../kit/errors.ts'
 import { relativePath } from '../kit/paths.ts'
-import { projectState } from '../kit/runtime/state.ts'
+
 import type { Disk } from './disk.ts'
 import { plan } from './plan/index.ts'
 import type { Plan, Wanted, Written } from './plan/types.ts'
 import { holdsOurCommand } from './plan/values.ts'
 import { gitCommonFolder, gitRoot } from './project.ts'
+import { stateRecord } from './state-record.ts'
 
 export const personalFiles: string[] = adapters.flatMap(({ personalHooks }) => personalHooks ?? [])
 
@@ -33,11 +34,10 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
       : [],
   )
   const exclude = relativePath(disk.root, join(common, 'info', 'exclude'))
-  const recordFile = join(projectState(disk.root), 'personal.json')
-  const before = existsSync(recordFile) ? readFileSync(recordFile) : undefined
+  const kept = stateRecord<Written>(disk, 'personal')
   const present = personalFiles.filter((file) => !linked.includes(file) && isOurCommand(disk.read(file)?.toString()))
-  // A record outlives a checkout that was deleted and made again, and a power cut can leave it empty.
-  const record: Written | undefined = before?.length && present.length > 0 ? JSON.parse(before.toString()) : undefined
+  // A record outlives a checkout that was deleted and made again.
+  const record = present.length > 0 ? kept.value : undefined
   // Work trees share the exclude file, and another may still need the lines.
   const stillShared = disk.read(exclude)?.includes(personalFiles.join('\n/')) && existsSync(join(common, 'worktrees'))
   if (wanted.length > 0 || stillShared) {
@@ -55,10 +55,7 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
   if (unreadable.length > 0) throw new Refusal(unreadable)
   // The project's own folders are in the lock.
   const folders = created.folders.filter((folder) => folder.endsWith('/info'))
-  const after =
-    wanted.length > 0 ? Buffer.from(JSON.stringify({ entries: held, created: { ...created, folders } })) : undefined
-  if (changes.length > 0 && (after || before)) {
-    changes.push({ path: recordFile, real: disk.locateAbsolute(recordFile).real, before, after, private: true })
-  }
+  const after = wanted.length > 0 ? { entries: held, created: { ...created, folders } } : undefined
+  if (changes.length > 0 && (after || kept.exists)) changes.push(kept.change(after))
   return { changes, emptied, differences }
 }

@@ -5,11 +5,11 @@ import { missing } from '../../adapters/shared/placing.ts'
 import { handlerLack, leftOut, worst } from '../../adapters/support.ts'
 import type { EventName } from '../../kit/event.ts'
 import { type Hook, type Item, PARTS, type Part, reaches } from '../../kit/model.ts'
+import { grouped } from '../grouped.ts'
 import type { Lock, ResolvedHook } from '../lock.ts'
 import type { Damage } from './damage.ts'
 import type { Listener } from './edited-hook.ts'
 import { helpingEvents, itemLack, registrationLacks, runtimeLacks, softened } from './effects.ts'
-import { grouped } from './grouped.ts'
 
 export { type Damage, damageOf } from './damage.ts'
 

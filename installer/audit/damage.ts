@@ -2,13 +2,13 @@
 import { posix } from 'node:path'
 import type { Problem } from '../../kit/errors.ts'
 import type { Disk } from '../disk.ts'
+import { unique } from '../grouped.ts'
 import type { Lock } from '../lock.ts'
 import { plan } from '../plan/index.ts'
 import type { Difference, Wanted } from '../plan/types.ts'
 import { holdsOurCommand } from '../plan/values.ts'
 import { MANIFEST } from '../project.ts'
 import { projectFiles } from '../project-files.ts'
-import { unique } from './grouped.ts'
 
 export interface Damage {
   entry: Wanted

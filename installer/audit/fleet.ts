@@ -1,6 +1,7 @@
 // Which handler is missing where, over many projects.
+
+import { grouped, unique } from '../grouped.ts'
 import type { Status } from './coverage.ts'
-import { grouped, unique } from './grouped.ts'
 import type { Audit } from './project.ts'
 
 export interface Whereabouts {

@@ -4,8 +4,8 @@ import { adapters } from '../../adapters/index.ts'
 import { isOurCommand } from '../../adapters/shared/hook-command.ts'
 import { EVENTS } from '../../kit/event.ts'
 import { redactSecrets } from '../../kit/secrets.ts'
+import { groupsOf, unique } from '../grouped.ts'
 import type { Wanted } from '../plan/types.ts'
-import { groupsOf, unique } from './grouped.ts'
 
 export interface OtherHook {
   /** Kit's name for the event where it has one, else the agent's. */

@@ -1,28 +1,25 @@
 import { basename, join, relative, resolve } from 'node:path'
 import type { Adapter } from '../../adapters/adapter.ts'
 import { type About, type Exporter, exporterOf } from '../../adapters/exporter.ts'
-import { adapters, agentIds } from '../../adapters/index.ts'
+import { adapters } from '../../adapters/index.ts'
 import { textOf } from '../../adapters/shared/payload.ts'
 import { describeProblem, Refusal } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
-import { type Loaded, loadKit } from '../../kit/load/index.ts'
+import type { Loaded } from '../../kit/load/index.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { readYaml } from '../../kit/load/yaml.ts'
 import type { KitFiles } from '../../kit/model.ts'
 import type { Manifest } from '../../kit/schema.ts'
 import { apply, exclusively } from '../apply/index.ts'
 import { compileHandlers } from '../compile/handlers.ts'
-import { Disk } from '../disk.ts'
 import { planOutput } from '../export/output.ts'
 import { below, Plugin } from '../export/plugin.ts'
 import { withProgram } from '../export/programs.ts'
 import { diskAbove } from '../init/new-folder.ts'
-import { type Gap, readLock } from '../lock.ts'
+import { kitAtHand } from '../kit-at-hand.ts'
+import type { Gap } from '../lock.ts'
 import { count, print, printJson, styled, wrapped } from '../output/terminal.ts'
-import { findProject, MANIFEST } from '../project.ts'
-import { openSources, projectSource, specFor } from '../sources/index.ts'
 import { agentsFlag } from './install.ts'
-import { kitAtHand } from './try.ts'
 
 interface Options {
   C?: string
@@ -52,23 +49,6 @@ async function chosenForms(list: string | undefined): Promise<{ adapter: Adapter
       next: `Choose from ${ids.join(', ')}.`,
     })
   return forms.filter(({ adapter }) => wanted.includes(adapter.id))
-}
-
-function kitToExport(named: string | undefined, given: string | undefined): { disk: Disk; loaded: Loaded } {
-  if (named === undefined) {
-    const found = kitAtHand(given)
-    if (found.disk.read('kit.yaml') || found.disk.read(MANIFEST)) return found
-    throw new Refusal({
-      file: found.disk.root,
-      message: 'there is no kit here.',
-      next: 'Name one: `kit export <source>`.',
-    })
-  }
-  const disk = new Disk(findProject(given))
-  const { resolve, readForeign } = openSources(disk.root, { pins: readLock(disk)?.sources ?? {} })
-  const own = projectSource(disk.root)
-  const source = resolve(specFor(named, disk.root), own) ?? own
-  return { disk, loaded: loadKit(source.dir === own.dir ? own : source, { agentIds, resolve, readForeign }) }
 }
 
 function aboutKit({ kit, folders }: Loaded, root: string): About {
@@ -103,7 +83,13 @@ function describe({ agent, install, gaps, notes }: Built): string {
 
 export async function run([named]: string[], options: Options): Promise<number> {
   const forms = await chosenForms(options.agents)
-  const { disk: project, loaded } = kitToExport(named, options.C)
+  const { disk: project, loaded, standsIn } = kitAtHand(options.C, named)
+  if (standsIn)
+    throw new Refusal({
+      file: project.root,
+      message: 'there is no kit here.',
+      next: 'Name one: `kit export <source>`.',
+    })
   const { kit, folders, warnings } = loaded
   const about = aboutKit(loaded, project.root)
   const compiled = await compileHandlers(

@@ -7,7 +7,6 @@ import type { Permissions } from '../carry-out.ts'
 import { Disk } from '../disk.ts'
 import { allDrift } from '../drift.ts'
 import { type Lock, readLock } from '../lock.ts'
-import { type Extension, newManifest, withList } from '../manifest-text.ts'
 import { finish, outcomeJson } from '../outcome.ts'
 import { ask, canAsk } from '../output/ask.ts'
 import { summary } from '../output/summary.ts'
@@ -15,10 +14,11 @@ import { print, printJson } from '../output/terminal.ts'
 import { ownSkills } from '../own-skills.ts'
 import { contentHash } from '../package.ts'
 import { otherKit, type Prepared, prepare, readManifestBytes } from '../prepare.ts'
-import { findProject, LOCK, MANIFEST, refuseBadPlace } from '../project.ts'
+import { findProject, LOCK, MANIFEST, MANIFEST_HEADING, refuseBadPlace } from '../project.ts'
 import { projectFiles } from '../project-files.ts'
 import { openSources, projectSource, type Sources, specFor } from '../sources/index.ts'
 import { parseRemote } from '../sources/spec.ts'
+import { inline, withList } from '../splice/yaml.ts'
 import { report, TEXT } from '../update/report.ts'
 import { review } from '../update/review.ts'
 
@@ -29,6 +29,8 @@ export interface Options extends Permissions {
   frozen?: boolean
   watch?: boolean
 }
+
+type Extension = string | { source: string; skills: string[] }
 
 const CREDENTIALS_DROPPED = {
   message: 'The credentials in the URL served this run, and were saved nowhere.',
@@ -85,6 +87,10 @@ function withExtensions(current: Extension[], added: Extension[], identify: (spe
   return merged
 }
 
+function newManifest(extensions: Extension[], agents: string[]): string {
+  return `${MANIFEST_HEADING}\nextends: ${inline(extensions)}\nagents: ${inline(agents)}\n`
+}
+
 /** `kit.yaml` as the command line wants it. Undefined if that is as it stands. */
 async function wantedManifest(
   disk: Disk,
@@ -110,8 +116,10 @@ async function wantedManifest(
       : newManifest(added.length > 0 ? added : ['default'], agents ?? (await chooseAgents(disk, options)))
   if (!agents && added.length === 0) return undefined
   decodeText(MANIFEST, saved)
-  const extended = withList(saved.toString(), 'extends', (current) => withExtensions(current, added, identify))
-  return agents ? withList(extended, 'agents', () => agents) : extended
+  const extended = withList<Extension>(MANIFEST, saved.toString(), 'extends', (current) =>
+    withExtensions(current, added, identify),
+  )
+  return agents ? withList(MANIFEST, extended, 'agents', () => agents) : extended
 }
 
 /** Under another version of kit, an install can only find that there is nothing to do. */

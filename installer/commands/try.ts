@@ -2,11 +2,11 @@
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fs from 'fs-extra'
-import { adapters, agentIds, type Target, targetsOf } from '../../adapters/index.ts'
+import { adapters, type Target, targetsOf } from '../../adapters/index.ts'
 import { openInstallation } from '../../adapters/runtime/installation.ts'
 import { Refusal } from '../../kit/errors.ts'
 import type { EventName, Verdict } from '../../kit/event.ts'
-import { type Loaded, loadKit } from '../../kit/load/index.ts'
+import type { Loaded } from '../../kit/load/index.ts'
 import { type LoadedHook, reaches } from '../../kit/model.ts'
 import { suggest } from '../../kit/nearest.ts'
 import { codeCache } from '../../kit/runtime/code-cache.ts'
@@ -14,31 +14,17 @@ import type { Call } from '../../kit/runtime/protocol.ts'
 import { compileHandlers } from '../compile/handlers.ts'
 import { registrationsFor } from '../compile/registrations.ts'
 import { runtimeFiles } from '../compile/runtime.ts'
-import { Disk } from '../disk.ts'
-import { readLock } from '../lock.ts'
+import type { Disk } from '../disk.ts'
+import { kitAtHand } from '../kit-at-hand.ts'
 import { type CallFlags, madeUpCalls } from '../made-up-calls.ts'
 import { padded, print, printJson, styled, wrapped } from '../output/terminal.ts'
-import { findProject, MANIFEST } from '../project.ts'
 import { projectFiles } from '../project-files.ts'
-import { openSources, projectSource } from '../sources/index.ts'
 
 interface Answer {
   agent: string
   verdict?: Verdict
   /** Undefined where the agent has no such event. */
   sent?: unknown
-}
-
-/** The kit in this very folder, else the project's, else the default kit. */
-export function kitAtHand(given: string | undefined): { disk: Disk; loaded: Loaded } {
-  const isKit = fs.existsSync(join(given ?? '.', 'kit.yaml')) && !fs.existsSync(join(given ?? '.', MANIFEST))
-  const disk = new Disk(isKit && !fs.realpathSync(given ?? '.').endsWith('.kit') ? (given ?? '.') : findProject(given))
-  const { root } = disk
-  const { resolve, readForeign } = openSources(root, { pins: readLock(disk)?.sources ?? {} })
-  const inFolder = disk.locate('kit.yaml').kind && !disk.locate(MANIFEST).kind
-  const source = inFolder ? ({ label: '.', dir: root, boundary: root, origin: 'local' } as const) : projectSource(root)
-  const manifest = inFolder || disk.locate(MANIFEST).kind ? undefined : 'extends: [default]'
-  return { disk, loaded: loadKit(source, { agentIds, resolve, readForeign, manifest }) }
 }
 
 async function answers(

@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import type { Original } from '../../adapters/importer.ts'
 import { agentIds } from '../../adapters/index.ts'
 import { Findings } from '../../kit/load/findings.ts'
-import { KitFolder } from '../../kit/load/folder.ts'
+import type { KitFolder } from '../../kit/load/folder.ts'
 import { readFrontmatter, withFrontmatter } from '../../kit/load/frontmatter.ts'
 import { toCommand, toSubagent } from '../../kit/load/prompts.ts'
 import type { KitFile, KitFiles } from '../../kit/model.ts'
@@ -28,7 +28,7 @@ function marked(original: Original, data: object, body: string, agents?: string[
 export function filesFor(
   original: FileOriginal,
   agents: string[] | undefined,
-  root: string,
+  project: KitFolder,
 ): { files: KitFiles; lost: string[] } {
   const { part, name, file } = original
   const only = (data: object, body: string): KitFiles => ({
@@ -36,9 +36,8 @@ export function filesFor(
   })
   if (original.part === 'rules') return { files: only({ paths: original.paths }, original.text), lost: [] }
   if (original.part === 'skills') {
-    const folder = new KitFolder({ label: '.', dir: root, boundary: root, origin: 'local' })
-    const { data, body } = readFrontmatter(file, folder.text(file))
-    const beside = Object.entries(folder.files(posix.dirname(file))).map(([path, one]) => [
+    const { data, body } = readFrontmatter(file, project.text(file))
+    const beside = Object.entries(project.files(posix.dirname(file))).map(([path, one]) => [
       `skills/${name}/${path}`,
       one,
     ])

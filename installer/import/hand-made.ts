@@ -1,31 +1,33 @@
 // The project as its people wrote it: without kit's files, blocks and entries, and without what lies outside it.
 import { existsSync, lstatSync } from 'node:fs'
-import { isDeepStrictEqual } from 'node:util'
+
 import ignore, { type Ignore } from 'ignore'
 import type { HandMade } from '../../adapters/importer.ts'
 import { LIMITS } from '../../kit/limits.ts'
 import { isInside } from '../../kit/paths.ts'
 import { decodeText } from '../../kit/text.ts'
 import type { Disk } from '../disk.ts'
+import { grouped, groupsOf } from '../grouped.ts'
 import type { DataEntry, Wanted } from '../plan/types.ts'
+import { membersLike } from '../plan/values.ts'
 import { projectFiles } from '../project-files.ts'
 import { readBlock } from '../splice/block.ts'
 import { readValue } from '../splice/index.ts'
-import { removeAt, valueAt } from '../splice/values.ts'
+import { removeAt, setAt, valueAt } from '../splice/values.ts'
 
-/** Takes out the entry, and each container that it leaves empty. */
-function takeOut(data: Record<string, unknown>, { kind, at, value }: DataEntry): void {
-  const held = valueAt(data, at)
-  if (held === undefined) return
-  if (kind === 'value') removeAt(data, at)
-  else if (Array.isArray(held)) {
-    // An empty member keeps the others at the indexes by which their lines are found.
-    const index = held.findIndex((member) => isDeepStrictEqual(member, value))
-    if (index >= 0) held[index] = undefined
-  }
-  for (let depth = at.length; depth > 0; depth--) {
-    const parent = valueAt(data, at.slice(0, depth))
-    if (parent && Object.values(parent).every((member) => member === undefined)) removeAt(data, at.slice(0, depth))
+/** Takes out the entries, and each container that they leave empty. */
+function takeOut(data: Record<string, unknown>, entries: DataEntry[]): void {
+  const found = entries.filter(({ at }) => valueAt(data, at) !== undefined)
+  // An empty member keeps the others at the indexes by which their lines are found.
+  const members = found.flatMap(({ kind, at, value }) =>
+    kind === 'item' ? membersLike(data, at, value).slice(0, 1) : [],
+  )
+  for (const { at, within } of members) setAt(data, within ?? at, undefined)
+  for (const { kind, at } of found) if (kind === 'value') removeAt(data, at)
+  const containers = found.flatMap(({ at }) => at.map((_, depth) => at.slice(0, depth + 1)))
+  for (const [at] of groupsOf(containers, (one) => one.join('\0')).sort(([a], [b]) => b.length - a.length)) {
+    const held = valueAt(data, at)
+    if (held && Object.values(held).every((member) => member === undefined)) removeAt(data, at)
   }
 }
 
@@ -60,13 +62,20 @@ export function handMade(disk: Disk, entries: Wanted[], strays: Set<string>): Ha
     return bytes ? decodeText(path, bytes) : ''
   }
 
-  const entriesIn = (path: string): DataEntry[] =>
-    ours.flatMap((entry) => ('at' in entry && same(entry.path, path) ? entry : []))
+  const dataEntries = grouped(
+    ours.filter((entry) => 'at' in entry),
+    ({ path }) => disk.locate(path).real,
+  )
+  const entriesIn = (path: string): DataEntry[] => dataEntries.get(disk.locate(path).real) ?? []
 
+  const parsed = new Map<string, Record<string, unknown>>()
   function data(path: string): Record<string, unknown> {
+    let values = parsed.get(path)
+    if (values) return values
     const text = content(path)
-    const values = text.trim() ? readValue(path, text) : {}
-    for (const entry of entriesIn(path)) takeOut(values, entry)
+    values = text.trim() ? readValue(path, text) : {}
+    takeOut(values, entriesIn(path))
+    parsed.set(path, values)
     return values
   }
 

@@ -3,22 +3,26 @@ import { posix } from 'node:path'
 import type { Left, Original } from '../../adapters/importer.ts'
 import { Refusal } from '../../kit/errors.ts'
 import type { EventName } from '../../kit/event.ts'
+import { KitFolder } from '../../kit/load/folder.ts'
 import { readYaml } from '../../kit/load/yaml.ts'
 import { type Item, PARTS } from '../../kit/model.ts'
 import type { Manifest } from '../../kit/schema.ts'
 import { findSecret } from '../../kit/secrets.ts'
 import { decodeText, listOf } from '../../kit/text.ts'
 import type { Disk } from '../disk.ts'
+import { grouped } from '../grouped.ts'
 import { type Lock, readLock } from '../lock.ts'
 import type { Change } from '../plan/types.ts'
 import { loadProject, readManifestBytes, remains } from '../prepare.ts'
-import { LOCK, MANIFEST } from '../project.ts'
+import { LOCK, MANIFEST, MANIFEST_HEADING } from '../project.ts'
 import { openSources } from '../sources/index.ts'
+import { withEntries } from '../splice/yaml.ts'
 import { type FileOriginal, filesFor, mainFile, originMark } from './files.ts'
 import { handMade } from './hand-made.ts'
-import { NEW_MANIFEST, withEntries } from './manifest.ts'
 import { Secrets } from './secrets.ts'
 import { type Candidate, survey } from './survey.ts'
+
+const NEW_MANIFEST = `${MANIFEST_HEADING} \`kit install default\` adds the default kit.\n`
 
 export interface Carried {
   item: string
@@ -57,13 +61,18 @@ class Import {
   /** The items that stand for an original of this run. */
   private readonly claimed = new Set<string>()
   private readonly disk: Disk
+  private readonly project: KitFolder
   private readonly manifest: Manifest
   private readonly known: Map<string, Item>
+  /** The names of the kit's own `run:` handlers. */
+  private readonly byCommand: Map<string, string[]>
 
   constructor(disk: Disk, manifest: Manifest, known: Map<string, Item>) {
     this.disk = disk
+    this.project = new KitFolder({ label: '.', dir: disk.root, boundary: disk.root, origin: 'local' })
     this.manifest = manifest
     this.known = known
+    this.byCommand = grouped(Object.keys(manifest.hooks ?? {}), (name) => manifest.hooks?.[name]?.run ?? [])
   }
 
   add({ original, agents, bridged }: Candidate): void {
@@ -89,7 +98,7 @@ class Import {
   sameHandler(original: Original): string | undefined {
     if (original.part !== 'hooks') return undefined
     const { run } = this.secrets.command(original.name, original.spec.run)
-    return Object.keys(this.manifest.hooks ?? {}).find((name) => this.commandOf(name, original.spec.on) === run)
+    return this.byCommand.get(run)?.find((name) => this.commandOf(name, original.spec.on) === run)
   }
 
   private commandOf(name: string, event: EventName): string | undefined {
@@ -139,7 +148,7 @@ class Import {
     )
     if (!name) return
     const original = { ...given, name }
-    const { files, lost } = filesFor(original, bridged ? undefined : agents, this.disk.root)
+    const { files, lost } = filesFor(original, bridged ? undefined : agents, this.project)
     for (const [path, { bytes }] of Object.entries(files)) {
       if (/(^|\/)\.env(\.(?!example|sample|template)\w+)?$/.test(path))
         throw new Refusal({ message: 'its .env file may hold secrets. Move that out, and import again.' })
@@ -155,9 +164,10 @@ class Import {
     for (let number = 1; ; number++) {
       const name = number === 1 ? wanted : `${wanted}-${number}`
       const item = `${part}/${name}`
-      const earlier = isEarlier(name)
-      const taken = this.known.has(item) || [item, `${item}.md`].some((path) => this.disk.locate(`.kit/${path}`).kind)
-      if (!this.claimed.has(item) && (earlier || !taken)) {
+      const isTaken = (): boolean =>
+        this.known.has(item) || [item, `${item}.md`].some((path) => this.disk.locate(`.kit/${path}`).kind)
+      const earlier = !this.claimed.has(item) && isEarlier(name)
+      if (earlier || !(this.claimed.has(item) || isTaken())) {
         this.claimed.add(item)
         if (earlier) this.report.present.push({ item, file })
         return earlier ? undefined : name
@@ -198,12 +208,16 @@ export async function planImport(disk: Disk): Promise<{ report: Report; changes:
   const { candidates, left } = await survey(disk, handMade(disk, written, strays), isLinked)
   const work = new Import(disk, (saved && readYaml(MANIFEST, decodeText(MANIFEST, saved)).value) ?? {}, known)
   // A hook that is there unchanged claims its name before a new one can be taken for its edited self.
-  const rank = ({ original }: Candidate): number => (work.sameHandler(original) ? 0 : 1)
-  for (const candidate of candidates.sort((a, b) => rank(a) - rank(b))) work.add(candidate)
+  const rank = ({ original }: Candidate): string => (work.sameHandler(original) ? 'same' : 'other')
+  const ranked = grouped(candidates, rank)
+  for (const candidate of ['same', 'other'].flatMap((key) => ranked.get(key) ?? [])) work.add(candidate)
 
   const { report, changes, entries } = work
   report.notCarried.push(...left, ...[...strays].map((file) => ({ file, reason: 'it links out of the project.' })))
-  const text = withEntries(withEntries(saved?.toString() ?? NEW_MANIFEST, 'hooks', entries.hooks), 'mcp', entries.mcp)
+  const text = Object.entries(entries).reduce(
+    (soFar, [key, added]) => withEntries(MANIFEST, soFar, key, added),
+    saved?.toString() ?? NEW_MANIFEST,
+  )
   if (report.imported.length > 0 && text !== saved?.toString())
     changes.push({
       path: MANIFEST,

@@ -1,11 +1,12 @@
 // Finds the originals of every agent, and for each one the agents that lack it.
 import { posix } from 'node:path'
-import type { Adapter } from '../../adapters/adapter.ts'
+import type { Adapter, Layout } from '../../adapters/adapter.ts'
 import { type HandMade, type Importer, importerOf, type Left, type Original } from '../../adapters/importer.ts'
 import { adapters } from '../../adapters/index.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { hashOf } from '../../kit/text.ts'
 import type { Disk } from '../disk.ts'
+import { groupsOf } from '../grouped.ts'
 import { projectFiles } from '../project-files.ts'
 import { valueAt } from '../splice/values.ts'
 
@@ -63,9 +64,8 @@ function hasOwn(
   { server, subagent, command }: Adapter,
   { part, name }: Original,
   project: HandMade,
-  disk: Disk,
+  layout: Layout,
 ): boolean {
-  const layout = { project: projectFiles(disk), served: [] }
   const form = part === 'mcp' ? server : part === 'subagents' ? subagent : part === 'commands' ? command : undefined
   const [entry] = form?.({ name, from: '', command: name, description: name, prompt: name }, layout).entries ?? []
   if (entry?.kind === 'value') return valueAt(project.data(entry.path), entry.at) !== undefined
@@ -109,30 +109,27 @@ export async function survey(
     adapters.map(async (adapter) => ({ adapter, importer: await importerOf(adapter.id) })),
   )
   const left: Left[] = []
-  const groups = new Map<string, Original[]>()
+  const originals: Original[] = []
   for (const { adapter, importer } of agents) {
     for (const found of importer.find?.(project) ?? []) {
-      if (!('part' in found)) left.push(found)
-      else {
-        const original = { ...found, name: validName(found, adapter.id) }
-        const key = identity(original, disk)
-        groups.set(key, [...(groups.get(key) ?? []), original])
-      }
+      if ('part' in found) originals.push({ ...found, name: validName(found, adapter.id) })
+      else left.push(found)
     }
   }
-  const originals = [...groups.values()].flat()
+  const groups = groupsOf(originals, (original) => identity(original, disk))
   for (const path of agents.flatMap(({ importer }) => importer.unread ?? [])) {
     if (holdsMore(path, originals, project)) left.push({ file: path, reason: 'kit does not import this.' })
   }
 
-  const candidates = [...groups.values()].flatMap((group): Candidate[] => {
-    const [first, ...others] = group as [Original, ...Original[]]
+  const layout = { project: projectFiles(disk), served: [] }
+  const candidates = groups.flatMap((group): Candidate[] => {
+    const [first, ...others] = group
     const shared = group.find(({ file }) => file === 'AGENTS.md')
     const reads = ({ importer }: Agent, some: Original[]): boolean => some.some((one) => importer.reads(one, project))
     const lacking =
       first.part === 'skills'
         ? skillAgents(group, agents, project, left)
-        : agents.filter((agent) => !reads(agent, group) && !hasOwn(agent.adapter, first, project, disk))
+        : agents.filter((agent) => !reads(agent, group) && !hasOwn(agent.adapter, first, project, layout))
     for (const { file, line, name } of others.filter((other) => essence(other, project) !== essence(first, project)))
       left.push({ file, line, reason: `${name} differs from the one in ${first.file}, which is carried in its place.` })
     if (!shared) return [{ original: first, agents: idsOf(lacking) }]

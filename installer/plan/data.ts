@@ -1,10 +1,12 @@
 // Plans our entries in one JSON or TOML file.
 import { isRecord, recordOf } from '../../adapters/shared/payload.ts'
+import { grouped } from '../grouped.ts'
 import { readValue, splice } from '../splice/index.ts'
 import type { Edit, Path } from '../splice/types.ts'
+import { valueAt } from '../splice/values.ts'
 import type { Merge } from './documents.ts'
 import type { DataEntry, Difference } from './types.ts'
-import { holdsOurCommand, isEmpty, type Member, membersLike, sameValue, valueAt } from './values.ts'
+import { holdsOurCommand, isEmpty, type Member, membersLike, sameValue } from './values.ts'
 
 const keyOf = ({ kind, at, value }: DataEntry): string =>
   JSON.stringify([kind, at, kind === 'item' && !holdsOurCommand(value) ? value : null])
@@ -77,8 +79,8 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
   const recorded = new Map<DataEntry, DataEntry>()
   const edits: Edit[] = []
   const held: Path[] = []
-  const records = new Map<string, DataEntry[]>()
-  for (const entry of last) if (!entry.theirs) records.set(keyOf(entry), [...(records.get(keyOf(entry)) ?? []), entry])
+  const ourRecords = last.filter(({ theirs }) => !theirs)
+  const records = grouped(ourRecords, keyOf)
 
   const remove = (entry: DataEntry, member: Member, state: Difference['state']): void => {
     const list = valueAt(root, entry.at)
@@ -134,7 +136,7 @@ export const mergeData: Merge<DataEntry> = ({ path, text, traces, wanted, last, 
   }
 
   const done = new Set(wanted.map(keyOf))
-  for (const entry of [...last.filter(({ theirs }) => !theirs), ...strays(path, root)]) {
+  for (const entry of [...ourRecords, ...strays(path, root)]) {
     if (done.has(keyOf(entry))) continue
     done.add(keyOf(entry))
     const members = membersOf(root, entry)

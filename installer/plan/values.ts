@@ -2,12 +2,7 @@
 import { isOurCommand } from '../../adapters/shared/hook-command.ts'
 import { isRecord } from '../../adapters/shared/payload.ts'
 import type { Path } from '../splice/types.ts'
-
-export function valueAt(root: unknown, at: Path): unknown {
-  const step = (node: unknown, key: string | number): unknown =>
-    typeof node === 'object' && node !== null && Object.hasOwn(node, key) ? Reflect.get(node, key) : undefined
-  return at.reduce(step, root)
-}
+import { valueAt } from '../splice/values.ts'
 
 export const isEmpty = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && Object.keys(value).length === 0

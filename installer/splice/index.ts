@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../adapters/shared/payload.ts'
 import { lineAt, Refusal } from '../../kit/errors.ts'
 import { offsetIn } from './brackets.ts'
 import { type Editor, type Format, refusalAt, type Source, type Table } from './format.ts'
@@ -8,7 +9,7 @@ import { splitBom } from './text.ts'
 import { TomlEditor } from './toml-edit.ts'
 import { readToml, tomlOffset } from './toml-read.ts'
 import type { Edit, Path, Spliced, Traces } from './types.ts'
-import { childOf, containerAt, describePath, isTable, removeAt, setAt, valueAt } from './values.ts'
+import { childOf, containerAt, describePath, removeAt, setAt, valueAt } from './values.ts'
 
 const JSONC: Format = {
   read: readJson,
@@ -80,7 +81,7 @@ function checkParents(source: Source, root: Table, { op, at }: Edit): void {
   let parent: unknown = root
   for (const [depth, key] of (op === 'append' ? [...at, 0] : at).entries()) {
     const wantsList = typeof key === 'number'
-    if (parent !== undefined && !(wantsList ? Array.isArray(parent) : isTable(parent))) {
+    if (parent !== undefined && !(wantsList ? Array.isArray(parent) : isRecord(parent))) {
       const kind = wantsList ? 'a list' : formatOf(source.file) === TOML ? 'a table' : 'an object'
       throw refuse(at.slice(0, depth), `must be ${kind}`)
     }

@@ -1,8 +1,9 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
+import { isRecord } from '../../adapters/shared/payload.ts'
 import { LIMITS } from '../../kit/limits.ts'
 import type { Span } from './brackets.ts'
 import { keepLast, nestingRefusal, type Source, syntaxRefusal, type Table } from './format.ts'
-import { isTable, setChild } from './values.ts'
+import { setChild } from './values.ts'
 
 export function readJson(source: Source): Table {
   return readStrict(source.text) ?? ((parse(source).value ?? {}) as Table)
@@ -14,7 +15,7 @@ export const jsonSpan: (source: Source) => Span | undefined = keepLast((source) 
 function readStrict(text: string): Table | undefined {
   try {
     const value: unknown = JSON.parse(text)
-    return isTable(value) && fitsIn(value, LIMITS.nesting) ? value : undefined
+    return isRecord(value) && fitsIn(value, LIMITS.nesting) ? value : undefined
   } catch {
     return undefined
   }
@@ -41,7 +42,7 @@ function parse(source: Source): Parsed {
   const add = (value: unknown, span: Span): void => {
     const parent = parents.at(-1)
     if (!parent) {
-      if (!isTable(value)) throw syntaxRefusal(source, span.start, 'the file must hold an object, `{ … }`')
+      if (!isRecord(value)) throw syntaxRefusal(source, span.start, 'the file must hold an object, `{ … }`')
       Object.assign(root, { value, span })
     } else if (Array.isArray(parent.value)) {
       parent.value.push(value)

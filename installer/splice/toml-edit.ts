@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../adapters/shared/payload.ts'
 import { attachTraces, type Brackets, collectTraces } from './brackets.ts'
 import type { Editor, Source, Table } from './format.ts'
 import type { Layout } from './items.ts'
@@ -6,7 +7,7 @@ import { findInline, hasInline, removeInline, setInline } from './toml-inline.ts
 import { isPair, type Line, type Pair, type Section, TomlLines } from './toml-lines.ts'
 import { INLINE } from './toml-render.ts'
 import type { Path, Traces } from './types.ts'
-import { childOf, isTable, samePath, startsWith } from './values.ts'
+import { childOf, samePath, startsWith } from './values.ts'
 
 /** A `key = value` line, and the part of a path that lies inside its value. */
 interface Holder {
@@ -31,7 +32,7 @@ export class TomlEditor implements Editor {
 
   set(at: Path, value: unknown, old: unknown): void {
     // Emptied key by key, a table with no header or braces of its own would vanish. A list's item always has them.
-    if (isTable(old) && isTable(value) && (Object.keys(value).length > 0 || typeof at.at(-1) === 'number')) {
+    if (isRecord(old) && isRecord(value) && (Object.keys(value).length > 0 || typeof at.at(-1) === 'number')) {
       this.update(at, value, old)
       return
     }
@@ -84,7 +85,7 @@ export class TomlEditor implements Editor {
     const parent = at.slice(0, -1)
     // A header cannot say which item of a `[[list]]` it is under.
     const canHaveHeader = at.every((key) => typeof key === 'string')
-    if (isTable(value) && canHaveHeader) {
+    if (isRecord(value) && canHaveHeader) {
       this.addTable(at, value)
       return
     }
@@ -104,8 +105,8 @@ export class TomlEditor implements Editor {
   private addTable(at: Path, table: Table): void {
     const entries = Object.entries(table)
     const section = this.file.addSection(at)
-    for (const [key, child] of entries) if (!isTable(child)) this.file.addPair(section, [key], child)
-    for (const [key, child] of entries) if (isTable(child)) this.addTable([...at, key], child)
+    for (const [key, child] of entries) if (!isRecord(child)) this.file.addPair(section, [key], child)
+    for (const [key, child] of entries) if (isRecord(child)) this.addTable([...at, key], child)
   }
 
   private drop(at: Path): void {

@@ -1,10 +1,6 @@
 import type { Table } from './format.ts'
 import type { Path } from './types.ts'
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 export function childOf(parent: unknown, key: string | number): unknown {
   return typeof parent === 'object' && parent !== null && Object.hasOwn(parent, key)
     ? (parent as Table)[key]

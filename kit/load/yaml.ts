@@ -57,6 +57,10 @@ function keepNumbersAsTyped(document: Document, isText: (keys: unknown[]) => boo
   })
 }
 
+export function parseYaml(text: string): Document.Parsed {
+  return parseDocument(text, { prettyErrors: false, uniqueKeys: false, merge: true, logLevel: 'error' })
+}
+
 /** Input past a limit, which no repair should be tried on. */
 export class PastLimit extends Refusal {}
 
@@ -67,7 +71,7 @@ export function readYaml(file: string, text: string, isText?: (keys: unknown[]) 
   if (text.length > LIMITS.yamlBytes) throw pastLimit(`its YAML is over the limit of ${LIMITS.yamlBytes >> 20} MiB.`)
   if (DEEP.test(text)) throw pastLimit(tooDeep)
 
-  const document = parseDocument(text, { prettyErrors: false, uniqueKeys: false, merge: true, logLevel: 'error' })
+  const document = parseYaml(text)
   const at = (offset: number, message: string, next: string): Problem => ({
     file,
     line: lineAt(text, offset),

@@ -1,0 +1,30 @@
+// What this machine alone knows about an install. It is kept with kit's state, and written with the project's changes.
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { projectState } from '../kit/runtime/state.ts'
+import type { Disk } from './disk.ts'
+import type { Change } from './plan/types.ts'
+
+export interface StateRecord<T> {
+  value?: T
+  exists: boolean
+  /** `undefined` removes it. */
+  change(value: T | undefined): Change
+}
+
+export function stateRecord<T>(disk: Disk, name: string): StateRecord<T> {
+  const path = join(projectState(disk.root), `${name}.json`)
+  const before = existsSync(path) ? readFileSync(path) : undefined
+  return {
+    // A power cut can leave it empty.
+    value: before?.length ? JSON.parse(before.toString()) : undefined,
+    exists: before !== undefined,
+    change: (value) => ({
+      path,
+      real: disk.locateAbsolute(path).real,
+      before,
+      after: value && Buffer.from(JSON.stringify(value)),
+      private: true,
+    }),
+  }
+}
