@@ -16,7 +16,7 @@ function patiently(transfer: () => number): number {
 }
 
 // Only memory that is touched costs time, so one large buffer serves every read, and saves a `stat`.
-let room = Buffer.allocUnsafeSlow(1 << 20)
+let room = Buffer.allocUnsafeSlow(1 << 22)
 
 /** All that is left to read, between two short texts. The next call overwrites it. */
 export function readAll(descriptor: number, before = '', after = ''): Buffer {

@@ -1,10 +1,10 @@
 import type { Scope } from './scope.ts'
 
-const MAX_READINGS = 6
+export const MAX_READINGS = 6
 
 /**
- * A variable that branches set differently has several possible values afterwards. One reading of a script follows one
- * of them, and the script is read again for the others.
+ * A variable or a folder that branches set differently has several possible values afterwards. One reading of a script
+ * follows one of them, and the script is read again for the others.
  */
 export class Alternatives {
   /** How many readings the script needs. */
@@ -26,8 +26,13 @@ export class Alternatives {
     const choices = settings.filter((set) => Object.keys(set).length > 0)
     const replaces = choices.some((set) => Object.keys(set).some((name) => before[name]))
     if (replaces && choices.length < bodies.length) choices.push({})
-    this.count = Math.min(MAX_READINGS, Math.max(this.count, choices.length))
-    Object.assign(before, choices[this.reading % choices.length])
+    Object.assign(before, this.pick(choices))
     return outputs.join('')
+  }
+
+  /** The choice that this reading follows. */
+  pick<T>(choices: T[]): T | undefined {
+    this.count = Math.min(MAX_READINGS, Math.max(this.count, choices.length))
+    return choices[this.reading % choices.length]
   }
 }

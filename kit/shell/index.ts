@@ -34,7 +34,7 @@ function merged(readings: ShellScript[]): ShellCommand[] {
     const forms = readings.flatMap(({ commands }) => commands[at] ?? [])
     return [
       ...new Map(
-        forms.map((form) => [JSON.stringify([form.program, form.args, form.writes, form.reads]), form]),
+        forms.map((form) => [JSON.stringify([form.program, form.args, form.cwd, form.writes, form.reads]), form]),
       ).values(),
     ]
   }).flat()

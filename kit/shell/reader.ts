@@ -1,5 +1,5 @@
 import type { AndOr, Assignment, Command, CommandArgument, ParsedScript, Redirection, SyntaxNode, While } from 'unbash'
-import type { Alternatives } from './alternatives.ts'
+import { type Alternatives, MAX_READINGS } from './alternatives.ts'
 import { Budget, LimitReached } from './budget.ts'
 import { builtinOf, lines } from './builtins.ts'
 import { describe, type Streams } from './describe.ts'
@@ -14,6 +14,13 @@ import { type Substitutions, Words } from './words.ts'
 import { unwrap } from './wrappers.ts'
 
 const ARGUMENT_COST = 400
+
+/** Whether nothing runs after this branch. */
+function leaves(node: SyntaxNode | undefined): boolean {
+  if (node?.type === 'CompoundList') return leaves(node.commands.at(-1)?.command)
+  if (node?.type === 'BraceGroup') return leaves(node.body)
+  return node?.type === 'Command' && (node.name?.value === 'exit' || node.name?.value === 'return')
+}
 
 /** Follows a script the way a shell would. Each method takes what is fed in, and returns what would be printed. */
 export class Reader implements Substitutions {
@@ -138,10 +145,10 @@ export class Reader implements Substitutions {
     const outputs = this.alternatives.read(bodies, scope, (body) => {
       scope.cwd = start
       const output = body ? this.node(body, scope, stdin) : ''
-      ends.add(scope.cwd)
+      if (!body || !leaves(body)) ends.add(scope.cwd)
       return output
     })
-    if (ends.size > 1) scope.cwd = undefined
+    scope.cwd = ends.size > MAX_READINGS ? undefined : this.alternatives.pick([...ends])
     return outputs
   }
 

@@ -62,9 +62,14 @@ test.each([
   ['git -C src -C lib status', '/app/src/lib'],
   ['cd "$x"; a', undefined],
   ['cd "$x"; cd /etc; a', '/etc'],
-  ['if b; then cd src; fi; a', undefined],
+  ['if b; then cd src; else exit 1; fi; a', '/app/src'],
 ])('%j ends in %s', (line, cwd) => {
   expect(last(line)?.cwd).toBe(cwd)
+})
+
+test('what follows a `cd` that may not happen is listed for each folder', () => {
+  const { commands } = readShell('if b; then cd src; fi; a', '/app')
+  expect(commands.filter(({ program }) => program === 'a').map(({ cwd }) => cwd)).toEqual(['/app/src', '/app'])
 })
 
 describe('writes', () => {
