@@ -2,16 +2,12 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { installedVersion } from '../installer/verify/run.ts'
-import { type PinnedAgent, packageVersion, pinnedAgents } from './pinned-agents.ts'
+import { installNode } from './other-node.ts'
+import { AGENTS_NODE, type PinnedAgent, packageVersion, pinnedAgents } from './pinned-agents.ts'
 
 function npm(folder: string, ...args: string[]): string {
   const flags = ['--prefix', folder, '--no-audit', '--no-fund', '--loglevel=error']
   return execFileSync('npm', [...args, ...flags], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }).trim()
-}
-
-/** A pin such as `24` takes any 24.x. */
-function holds(folder: string, [name, version]: [string, string]): boolean {
-  return `${packageVersion(folder, name)}.`.startsWith(`${version}.`)
 }
 
 async function install(agent: PinnedAgent, latest: boolean): Promise<string> {
@@ -21,7 +17,8 @@ async function install(agent: PinnedAgent, latest: boolean): Promise<string> {
   const wanted = { ...driver.needs, [driver.package]: version }
   const packages = Object.entries(wanted)
   const starts = async (): Promise<boolean> => (await installedVersion(driver, agent)) !== undefined
-  if (packages.every((entry) => holds(folder, entry)) && (await starts())) return `${version} is already there`
+  if (packages.every(([name, pin]) => packageVersion(folder, name) === pin) && (await starts()))
+    return `${version} is already there`
 
   // Only the named packages get to run install scripts, which put their binaries in place.
   // Some of their dependencies' scripts would download from outside the registry.
@@ -32,6 +29,8 @@ async function install(agent: PinnedAgent, latest: boolean): Promise<string> {
 }
 
 const { values } = parseArgs({ options: { latest: { type: 'boolean' } } })
+if (!installNode(AGENTS_NODE))
+  console.error(`Some agents need Node ${AGENTS_NODE}. Run this on it, or install micromamba.`)
 let ready = 0
 for (const agent of await pinnedAgents()) {
   const { id, driver, folder } = agent

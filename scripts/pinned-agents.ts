@@ -2,6 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import type { Driver } from '../adapters/driver.ts'
 
+import { nodeFolder } from './other-node.ts'
+
+/** Not every agent starts on Node 20. */
+export const AGENTS_NODE = 24
+
 export interface PinnedAgent {
   id: string
   driver: Driver
@@ -21,7 +26,12 @@ export async function pinnedAgents(): Promise<PinnedAgent[]> {
     for (const pin of driver.versions) {
       const newest = pin === driver.versions[0]
       const folder = resolve('.cache/agents', newest ? '.' : `${id}-${pin}`)
-      const path = join(folder, 'node_modules/.bin') + delimiter + process.env.PATH
+      const folders = [
+        join(folder, 'node_modules/.bin'),
+        ...(newest ? [nodeFolder(AGENTS_NODE)] : []),
+        process.env.PATH,
+      ]
+      const path = folders.join(delimiter)
       agents.push({ id, driver, pin, newest, folder, path, cache: resolve('.cache/agent-runs') })
     }
   }

@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, sta
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { installNode, nodeFolder } from '../scripts/other-node.ts'
 import { denial, project, projectAt, repository, shellCall } from './support.ts'
 
 const LONG = 600_000
@@ -42,15 +43,6 @@ beforeAll(() => {
   )
 }, LONG)
 
-/** A PATH whose `node` is of this major version: the running one, or the official build from npm. */
-function pathWith(major) {
-  if (process.versions.node.startsWith(`${major}.`)) return process.env.PATH
-  const folder = join(repository, `.cache/node-${major}`)
-  if (!existsSync(join(folder, 'node_modules/node/bin/node')))
-    npm(repository, ['install', '--prefix', folder, '--no-save', `node@${major}`])
-  return join(folder, 'node_modules/node/bin') + delimiter + process.env.PATH
-}
-
 const HANDLER = `import { type Handler, readShell } from 'behavior-kit'
 
 const noProd: Handler<'PreToolUse'> = ({ tool, cwd }) =>
@@ -59,61 +51,68 @@ export default noProd
 `
 
 describe.each([20, 24])('on Node %i', (major) => {
-  test.each(['tarball', 'git'])('from a %s, kit installs and a handler type-checks', { timeout: LONG }, (form) => {
-    const PATH = pathWith(major)
-    const p = project({
-      'package.json': { private: true, type: 'module' },
-      '.kit/kit.yaml': 'extends: [default]\nhooks:\n  no-prod: { on: PreToolUse, tools: [shell], blocks: true }\n',
-      '.kit/hooks/no-prod.ts': HANDLER,
-    })
-    npm(p.dir, ['install', '--save-dev', specs[form]], PATH)
-    expect(p.start('npx', ['--no', 'kit', 'install'], { env: { PATH } })).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining('13 handlers'),
-    })
-    expect(denial(p.hook('codex', shellCall('deploy --env prod'), { env: { PATH } }))).toContain(`no-prod: v${major}.`)
-    // The checkout's own build gives the same bytes.
-    expect(p.kit('check', '--rebuild').status).toBe(0)
+  test.for(['tarball', 'git'])(
+    'from a %s, kit installs and a handler type-checks',
+    { timeout: LONG },
+    (form, { skip }) => {
+      skip(!installNode(major), 'It needs this version of Node, or micromamba.')
+      const PATH = nodeFolder(major) + delimiter + process.env.PATH
+      const p = project({
+        'package.json': { private: true, type: 'module' },
+        '.kit/kit.yaml': 'extends: [default]\nhooks:\n  no-prod: { on: PreToolUse, tools: [shell], blocks: true }\n',
+        '.kit/hooks/no-prod.ts': HANDLER,
+      })
+      npm(p.dir, ['install', '--save-dev', specs[form]], PATH)
+      expect(p.start('npx', ['--no', 'kit', 'install'], { env: { PATH } })).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining('13 handlers'),
+      })
+      expect(denial(p.hook('codex', shellCall('deploy --env prod'), { env: { PATH } }))).toContain(
+        `no-prod: v${major}.`,
+      )
+      // The checkout's own build gives the same bytes.
+      expect(p.kit('check', '--rebuild').status).toBe(0)
 
-    const typeCheck = (file) =>
-      p.start(join(repository, 'node_modules/.bin/tsc'), [
-        '--strict',
-        '--noEmit',
-        '--module',
-        'nodenext',
-        '--types',
-        'node',
-        '--typeRoots',
-        join(repository, 'node_modules/@types'),
-        file,
-      ])
-    expect(typeCheck('.kit/hooks/no-prod.ts')).toMatchObject({ status: 0, output: '' })
-    p.write({ 'wrong.ts': HANDLER.replace("'PreToolUse'", "'Stop'") })
-    expect(typeCheck('wrong.ts').output).toContain("'tool'")
-    expect(
-      p.start(
-        'node',
-        [
-          '--input-type=module',
-          '-e',
-          "import { readShell } from 'behavior-kit'; console.log(readShell('ls', '/').commands.length)",
-        ],
-        { env: { PATH } },
-      ).stdout,
-    ).toBe('1\n')
+      const typeCheck = (file) =>
+        p.start(join(repository, 'node_modules/.bin/tsc'), [
+          '--strict',
+          '--noEmit',
+          '--module',
+          'nodenext',
+          '--types',
+          'node',
+          '--typeRoots',
+          join(repository, 'node_modules/@types'),
+          file,
+        ])
+      expect(typeCheck('.kit/hooks/no-prod.ts')).toMatchObject({ status: 0, output: '' })
+      p.write({ 'wrong.ts': HANDLER.replace("'PreToolUse'", "'Stop'") })
+      expect(typeCheck('wrong.ts').output).toContain("'tool'")
+      expect(
+        p.start(
+          'node',
+          [
+            '--input-type=module',
+            '-e',
+            "import { readShell } from 'behavior-kit'; console.log(readShell('ls', '/').commands.length)",
+          ],
+          { env: { PATH } },
+        ).stdout,
+      ).toBe('1\n')
 
-    const files = readdirSync(p.path('node_modules'), { recursive: true }).map((name) =>
-      statSync(p.path(`node_modules/${name}`)),
-    )
-    // A package manager may link one file under two names.
-    const sizes = new Map(files.filter((stats) => stats.isFile()).map(({ ino, size }) => [ino, size]))
-    expect([...sizes.values()].reduce((sum, size) => sum + size)).toBeLessThan(15e6)
-    expect(Object.keys(p.json('node_modules/.package-lock.json').packages).length).toBeLessThanOrEqual(5)
-    const licences = readFileSync(p.path('node_modules/behavior-kit/dist/LICENSES.txt'), 'utf8')
-    for (const name of ['yaml', 'commander', 'gray-matter', 'fs-extra', 'prompts', '@iarna/toml'])
-      expect(licences).toContain(`--- ${name} (`)
-    expect(p.read('.kit/runtime/LICENSE')).toContain('--- unbash (')
-  })
+      const files = readdirSync(p.path('node_modules'), { recursive: true }).map((name) =>
+        statSync(p.path(`node_modules/${name}`)),
+      )
+      // A package manager may link one file under two names.
+      const sizes = new Map(files.filter((stats) => stats.isFile()).map(({ ino, size }) => [ino, size]))
+      expect([...sizes.values()].reduce((sum, size) => sum + size)).toBeLessThan(15e6)
+      expect(Object.keys(p.json('node_modules/.package-lock.json').packages).length).toBeLessThanOrEqual(5)
+      const licences = readFileSync(p.path('node_modules/behavior-kit/dist/LICENSES.txt'), 'utf8')
+      for (const name of ['yaml', 'commander', 'gray-matter', 'fs-extra', 'prompts', '@iarna/toml'])
+        expect(licences).toContain(`--- ${name} (`)
+      expect(p.read('.kit/runtime/LICENSE')).toContain('--- unbash (')
+    },
+  )
 })
 
 test('a one-off run leaves no package in the project', { timeout: LONG }, () => {
