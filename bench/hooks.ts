@@ -5,6 +5,7 @@ import fs from 'fs-extra'
 import { commit, env, kit, median, ms, race, ratio, repository, scratch, table, timed } from './measure.ts'
 
 const SETTINGS = { claude: '.claude/settings.json', codex: '.codex/hooks.json' }
+const ROUNDS = 201
 const SHELL = 'git diff --stat HEAD | tail -n 5 && npm test -- --run "src/a b.test.ts" > /tmp/out.log 2>&1'
 
 type Agent = keyof typeof SETTINGS
@@ -26,7 +27,8 @@ function project(files: number): string {
 }
 
 function caller(dir: string, [, agent, event, payload]: Case): () => number {
-  const { command } = fs.readJsonSync(join(dir, SETTINGS[agent])).hooks[event][0].hooks[0]
+  const { hooks, statusLine } = fs.readJsonSync(join(dir, SETTINGS[agent]))
+  const { command } = event === 'StatusLine' ? statusLine : hooks[event][0].hooks[0]
   const input = JSON.stringify({ session_id: 'bench', cwd: dir, hook_event_name: event, ...payload })
   return () => {
     const { milliseconds, stdout } = timed(dir, ['/bin/sh', '-c', command], input)
@@ -61,6 +63,7 @@ function cases(dir: string): Case[] {
     ['before compaction', 'claude', 'PreCompact', { trigger: 'auto' }],
     ['session start', 'claude', 'SessionStart', { source: 'startup' }],
     ['session end', 'codex', 'SessionEnd', {}],
+    ['status line', 'claude', 'StatusLine', {}],
   ]
 }
 
@@ -95,17 +98,17 @@ export async function hookCalls(): Promise<void> {
   const empty = join(scratch, 'empty.cjs')
   fs.writeFileSync(empty, '')
   const settings = [
-    { files: 20, calls: 200, rounds: 101 },
-    { files: 50_000, calls: 5000, rounds: 21 },
+    { files: 20, calls: 200 },
+    { files: 50_000, calls: 5000 },
   ]
   const columns: string[][] = []
   const plugin: number[][] = []
-  for (const { files, calls, rounds } of settings) {
+  for (const { files, calls } of settings) {
     const dir = project(files)
     caller(dir, ['', 'claude', 'UserPromptSubmit', { prompt: 'goal: measure' }])()
     plugin.push(await inProcess(dir, calls))
     const baseline = (): number => timed(dir, ['node', empty]).milliseconds
-    const [bare = 0, ...times] = race(rounds, [baseline, ...cases(dir).map((one) => caller(dir, one))])
+    const [bare = 0, ...times] = race(ROUNDS, [baseline, ...cases(dir).map((one) => caller(dir, one))])
     columns.push([bare, ...times].map((time) => `${ms(time)} ms (${ratio(time / bare)})`))
   }
   const heads = ['20 files', '50,000 files, after 5,000 calls']

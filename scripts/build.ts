@@ -4,12 +4,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import standalone from 'ajv/dist/standalone/index.js'
-import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild'
 import fs from 'fs-extra'
 import { parse } from 'yaml'
-import { HANDLER_BUILD } from '../installer/compile/bundling.ts'
 import { kitSchema } from '../kit/schema.ts'
 import { hashOf } from '../kit/text.ts'
+import { bundle, bundlePlain, licences, replacing } from './bundle.ts'
 
 const { version } = fs.readJsonSync('package.json')
 const filesIn = (folder: string): string[] =>
@@ -17,75 +16,6 @@ const filesIn = (folder: string): string[] =>
     .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
     .filter((path) => fs.statSync(path).isFile())
     .sort()
-
-/** esbuild leaves regular expressions as they are, and one character beyond ASCII makes a whole file slow to load. */
-const inAscii = (code: string): string =>
-  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-
-async function bundle(
-  entryPoints: Record<string, string>,
-  outdir: string,
-  options: BuildOptions = {},
-): Promise<Metafile> {
-  const settings = { ...HANDLER_BUILD, logLevel: 'warning', outExtension: { '.js': '.cjs' }, ...options } as const
-  const { outputFiles, metafile } = await build({ ...settings, entryPoints, outdir, metafile: true, write: false })
-  for (const { path, text } of outputFiles) fs.outputFileSync(path, inAscii(text))
-  return metafile
-}
-
-/** Entries whose exports are plain properties. esbuild's own getters, and the helpers behind them, cost each hook call. */
-async function bundlePlain(
-  entryPoints: Record<string, string>,
-  outdir: string,
-  options: BuildOptions = {},
-): Promise<Metafile> {
-  const plainExports: Plugin = {
-    name: 'plain-exports',
-    setup(plugin) {
-      plugin.onResolve({ filter: /./ }, ({ kind, path }) =>
-        kind === 'entry-point' ? { path, namespace: 'exports' } : undefined,
-      )
-      plugin.onLoad({ filter: /./, namespace: 'exports' }, async ({ path }) => {
-        const { metafile } = await build({ entryPoints: [path], format: 'esm', write: false, metafile: true })
-        const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports)
-        const [imported, exported] = names.includes('default')
-          ? ['handler', 'handler']
-          : [`{ ${names} }`, `{ ${names} }`]
-        return {
-          contents: `import ${imported} from './${path.replace(/^\.\//, '')}'\nmodule.exports = ${exported}`,
-          resolveDir: '.',
-        }
-      })
-    },
-  }
-  return bundle(entryPoints, outdir, { ...options, plugins: [plainExports] })
-}
-
-/** Puts `contents` in the place of a module, for the importers that match. */
-function replacing(module: RegExp, importer: RegExp, contents: string): Plugin {
-  const namespace = `replaced-${module.source.replace(/\W/g, '')}`
-  return {
-    name: namespace,
-    setup(plugin) {
-      plugin.onResolve({ filter: module }, (args) =>
-        importer.test(args.importer) && args.namespace === 'file' ? { path: args.path, namespace } : undefined,
-      )
-      plugin.onLoad({ filter: /./, namespace }, () => ({ contents, resolveDir: '.' }))
-    },
-  }
-}
-
-function licences(metafile: Metafile): string {
-  const folders = new Set(
-    Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
-  )
-  const notices = [...folders].sort().map((folder) => {
-    const { name, license } = fs.readJsonSync(`${folder}/package.json`)
-    const file = fs.readdirSync(folder).find((candidate) => /^licen[cs]e/i.test(candidate))
-    return `--- ${name} (${license}), bundled ---\n\n${file ? fs.readFileSync(`${folder}/${file}`, 'utf8').trim() : ''}\n`
-  })
-  return [fs.readFileSync('LICENSE', 'utf8'), ...notices].join('\n')
-}
 
 async function buildRuntime(): Promise<void> {
   const agents = filesIn('adapters').flatMap((path) => /^adapters\/([^/]+)\/runtime\.ts$/.exec(path)?.[1] ?? [])

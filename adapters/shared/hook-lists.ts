@@ -1,7 +1,7 @@
 // For agents whose config has `hooks: { <event>: [ <group or entry> ] }`.
 import type { ToolKind } from '../../kit/event.ts'
 import type { Adapter, ListedHook, ProjectFiles } from '../adapter.ts'
-import { isRecord } from './payload.ts'
+import { itemsOf, recordOf } from './payload.ts'
 
 /** The agent's tool names for these kinds, each a regular expression for a whole name. */
 export function toolNames(tools: Adapter['tools'], kinds: ToolKind[]): string[] {
@@ -19,13 +19,14 @@ export interface ConfiguredHook {
 }
 
 export function configuredHooks(config: Record<string, unknown> | undefined): ConfiguredHook[] {
-  const record = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {})
-  return Object.entries(record(config?.hooks)).flatMap(([event, groups]) =>
-    (Array.isArray(groups) ? groups : []).map(record).flatMap((group, index) => {
-      const at = ['hooks', event, index]
-      if (!Array.isArray(group.hooks)) return { event, at, group, hook: group }
-      return group.hooks.map((hook, inner) => ({ event, at: [...at, 'hooks', inner], group, hook: record(hook) }))
-    }),
+  return Object.entries(recordOf(config?.hooks)).flatMap(([event, groups]) =>
+    itemsOf(groups)
+      .map(recordOf)
+      .flatMap((group, index) => {
+        const at = ['hooks', event, index]
+        if (!Array.isArray(group.hooks)) return { event, at, group, hook: group }
+        return group.hooks.map((hook, inner) => ({ event, at: [...at, 'hooks', inner], group, hook: recordOf(hook) }))
+      }),
   )
 }
 

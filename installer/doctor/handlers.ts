@@ -7,7 +7,7 @@ import { itemsOf } from '../../adapters/shared/payload.ts'
 import type { Hook } from '../../kit/model.ts'
 import { FAILURES, type Failure } from '../../kit/runtime/run-handlers.ts'
 import { projectState } from '../../kit/runtime/state.ts'
-import { folderStore } from '../../kit/runtime/store.ts'
+import { folderStore, storeFile } from '../../kit/runtime/store.ts'
 import { standingSkips } from '../../kit/runtime/switches.ts'
 import { count } from '../output/terminal.ts'
 
@@ -19,7 +19,7 @@ export function skipFindings(project: string, hooks: Hook[]): Finding[] {
   const byVariable = standingSkips(join(project, RUNTIME)).names
   const findings = names.map((name, index): Finding => {
     const source = index < byVariable.length ? 'KIT_SKIP' : '.kit/local.json'
-    const hook = hooks.find((one) => one.name === name)
+    const hook = hooks.find((one) => one.name.toLowerCase() === name.toLowerCase())
     if (hook && !hook.required) return problem('skips', `${source} turns ${name} off.`, `Take it out of ${source}.`)
     return note(
       'skips',
@@ -44,7 +44,7 @@ export function failureFindings(project: string, hooks: Hook[]): Finding[] {
     return problem(
       'failures',
       `${name} failed ${count(own.length, 'time')}, last at ${when} on ${last.event} in ${last.agent}: ${last.message}`,
-      `Run it with \`kit try ${name}\`, correct it and run \`kit install\`. If the cause is gone, delete ${join(store, FAILURES)}.json.`,
+      `Run it with \`kit try ${name}\`, correct it and run \`kit install\`. If the cause is gone, delete ${storeFile(store, FAILURES)}.`,
     )
   })
   return findings.length > 0 ? findings : [ok('failures', `No handler has failed in the last ${DAYS} days.`)]

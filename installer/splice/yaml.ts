@@ -71,6 +71,12 @@ function edited(file: string, text: string, before: Values, { key, value, lines,
 
 const valuesIn = (file: string, text: string): Values => (readYaml(file, text).value ?? {}) as Values
 
+/** The YAML library does not take a lone CR for a line break. */
+function withLineFeeds(text: string, edit: (text: string) => string): string {
+  const isCr = text.includes('\r') && !text.includes('\n')
+  return isCr ? edit(text.replaceAll('\r', '\n')).replaceAll('\n', '\r') : edit(text)
+}
+
 /** The first `kept` items stay as they are written. */
 function withItems(text: string, { value }: Pair, list: unknown[], kept: number): string {
   const [start = 0, end = 0] = (isNode(value) && value.range) || []
@@ -89,18 +95,20 @@ function withItems(text: string, { value }: Pair, list: unknown[], kept: number)
 }
 
 /** `text` with the list under `key` changed. */
-export function withList<T>(file: string, text: string, key: string, change: (current: T[]) => T[]): string {
-  const before = valuesIn(file, text)
-  const current = listOf((before[key] ?? undefined) as T | T[] | undefined) ?? []
-  const list = change(current)
-  if (isDeepStrictEqual(list, current)) return text
-  const kept = isDeepStrictEqual(list.slice(0, current.length), current) ? current.length : 0
-  return edited(file, text, before, {
-    key,
-    value: list,
-    lines: `${key}: ${inline(list)}\n`,
-    change: (pair) => withItems(text, pair, list, kept),
-    next: `Set it to ${inline(list)} yourself.`,
+export function withList<T>(file: string, saved: string, key: string, change: (current: T[]) => T[]): string {
+  return withLineFeeds(saved, (text) => {
+    const before = valuesIn(file, text)
+    const current = listOf((before[key] ?? undefined) as T | T[] | undefined) ?? []
+    const list = change(current)
+    if (isDeepStrictEqual(list, current)) return text
+    const kept = isDeepStrictEqual(list.slice(0, current.length), current) ? current.length : 0
+    return edited(file, text, before, {
+      key,
+      value: list,
+      lines: `${key}: ${inline(list)}\n`,
+      change: (pair) => withItems(text, pair, list, kept),
+      next: `Set it to ${inline(list)} yourself.`,
+    })
   })
 }
 
@@ -112,15 +120,17 @@ function withMembers(text: string, { key, value }: Pair, added: Values): string 
 }
 
 /** `text` with `entries`, which are new, added to the map under `key`. */
-export function withEntries(file: string, text: string, key: string, entries: Values): string {
-  if (Object.keys(entries).length === 0) return text
+export function withEntries(file: string, saved: string, key: string, entries: Values): string {
+  if (Object.keys(entries).length === 0) return saved
   const added: Values = JSON.parse(JSON.stringify(entries))
-  const before = valuesIn(file, text)
-  return edited(file, text, before, {
-    key,
-    value: { ...(before[key] as Values | null), ...added },
-    lines: block({ [key]: added }, ''),
-    change: (pair) => withMembers(text, pair, added),
-    next: 'Write it as a plain block of keys, then run this again.',
+  return withLineFeeds(saved, (text) => {
+    const before = valuesIn(file, text)
+    return edited(file, text, before, {
+      key,
+      value: { ...(before[key] as Values | null), ...added },
+      lines: block({ [key]: added }, ''),
+      change: (pair) => withMembers(text, pair, added),
+      next: 'Write it as a plain block of keys, then run this again.',
+    })
   })
 }

@@ -54,6 +54,8 @@ function locked<T>(lock: string, work: () => T): T {
   }
 }
 
+export const storeFile = (folder: string, key: string): string => `${folder}/${safeName(key)}.jsonl`
+
 function linesIn(file: string): string {
   try {
     return existsSync(file) ? readFileSync(file, 'utf8') : ''
@@ -74,24 +76,22 @@ function lastValue<T>(lines: string): T | undefined {
   }
 }
 
-/**
- * One file per key, so that calls that use different keys never wait for each other. Its last line is the value. An
- * update adds a line while the file is small, because replacing a file makes the file system flush it.
- */
+/** Adds a line to the `earlier` ones while the file is small, because replacing a file makes the file system flush it. */
+function write(file: string, value: unknown, earlier = ''): void {
+  const json: string | undefined = JSON.stringify(value)
+  if (json === undefined) rmSync(file, { force: true })
+  else if (earlier.endsWith('\n') && earlier.length + json.length < SMALL_FILE)
+    appendFileSync(file, `${json}\n`, { mode: 0o600 })
+  else writeWhole(file, `${json}\n`)
+}
+
+/** One file per key, so that calls that use different keys never wait for each other. Its last line is the value. */
 export function folderStore(folder: string): Store {
-  const fileOf = (key: string): string => `${folder}/${safeName(key)}.jsonl`
-  function write(file: string, value: unknown, earlier = ''): void {
-    const json: string | undefined = JSON.stringify(value)
-    if (json === undefined) rmSync(file, { force: true })
-    else if (earlier.endsWith('\n') && earlier.length + json.length < SMALL_FILE)
-      appendFileSync(file, `${json}\n`, { mode: 0o600 })
-    else writeWhole(file, `${json}\n`)
-  }
   return {
-    get: (key) => lastValue(linesIn(fileOf(key))),
-    set: (key, value) => write(fileOf(key), value),
+    get: (key) => lastValue(linesIn(storeFile(folder, key))),
+    set: (key, value) => write(storeFile(folder, key), value),
     update(key, change) {
-      const file = fileOf(key)
+      const file = storeFile(folder, key)
       return locked(`${file}.lock`, () => {
         const lines = linesIn(file)
         const value = change(lastValue(lines))

@@ -143,7 +143,7 @@ const BREAKS = [
   [
     'an emptied run time',
     ['claude', 'codex'],
-    (made) => made.write({ '.kit/runtime/hook.cjs': 'exports.main = () => {}' }),
+    (made) => made.write({ '.kit/runtime/hook.cjs': 'module.exports = { main() {} }' }),
   ],
   ['a missing kit.yaml', ['claude'], (made) => made.remove('.kit/kit.yaml')],
   [

@@ -158,7 +158,7 @@ test('the review script runs from the installed skill', () => {
   const made = setUp()
   made.write({ 'src/new.js': 'new\n' })
   const script = made.path('.agents/skills/review-changes/scripts/review.cjs')
-  const { stdout } = made.start(process.execPath, [script, 'prepare'], { env: { TMPDIR: made.home } })
+  const { stdout } = made.start(script, ['prepare'], { env: { TMPDIR: made.home } })
   expect(stdout).toMatch(/^Target: the uncommitted changes.*files: 1\n/)
 })
 

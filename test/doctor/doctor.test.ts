@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs'
+import { rmSync, utimesSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { installed, project, projectAt, scratch, shellCall, skill, snapshot, writeFiles } from '../support.ts'
@@ -145,8 +145,8 @@ test('Node is missing, too old, or only under a version manager', () => {
 test('off switches are problems, unless they have no effect', () => {
   const made = trusted()
   made.write({ '.kit/local.json': { skip: ['shaky', 'firm'] } })
-  expect(about(doctor(made, { KIT_SKIP: 'shaky' }), 'skips').map(({ level, message }) => [level, message])).toEqual([
-    ['problem', 'KIT_SKIP turns shaky off.'],
+  expect(about(doctor(made, { KIT_SKIP: 'Shaky' }), 'skips').map(({ level, message }) => [level, message])).toEqual([
+    ['problem', 'KIT_SKIP turns Shaky off.'],
     ['problem', '.kit/local.json turns shaky off.'],
     ['note', '.kit/local.json names firm, which is required and stays on.'],
   ])
@@ -160,6 +160,13 @@ test("a handler's failures count until it is installed anew", () => {
   made.hook('codex', shellCall('ls'))
   expect(about(doctor(made), 'failures')[0].message).toMatch(/^shaky failed 2 times.*in codex: out of order$/)
   utimesSync(made.path('.kit/runtime/handlers/shaky.cjs'), new Date(), new Date())
+  expect(doctor(made).status).toBe(0)
+})
+
+test('the file that the fix for a failure names is the one that holds it', () => {
+  const made = trusted()
+  made.hook('claude', shellCall('ls'))
+  rmSync(/delete (.*)\.$/.exec(about(doctor(made), 'failures')[0].fix)[1])
   expect(doctor(made).status).toBe(0)
 })
 

@@ -68,6 +68,7 @@ describe('a first install', () => {
     ],
     ['\ufeffextends: ../team\nagents:', '\ufeffextends: [../team, default]\nagents: [codex, pi]'],
     ['{ "extends": [] }', '{"agents": ["codex","pi"],  "extends": [default] }'],
+    ['# mine\rextends: []\r', '# mine\rextends: [default]\ragents: [codex, pi]\r'],
   ])('a named source and --agents change only their lists in %j', (before, after) => {
     const p = installed({ '.kit/kit.yaml': before, 'team/kit.yaml': '' }, 'default', '--agents', 'codex,pi')
     expect(p.read('.kit/kit.yaml')).toBe(after)
