@@ -15,8 +15,12 @@ export interface Formatter {
 /** Asked for each folder from the file's upwards; `folders` is all of them. `false`: configured, but not to be run. */
 type Finder = (dir: string, file: string, folders: string[]) => Formatter | false | undefined
 
+const BIOME = '@biomejs/biome'
+const PRETTIER = 'prettier'
+const manifestOf = (name: string): string => `node_modules/${name}/package.json`
+
 function nodeTool(name: string, cwd: string, folders: string[], args: string[]): Formatter | false {
-  const found = nearest(folders, [`node_modules/${name}/package.json`])
+  const found = nearest(folders, [manifestOf(name)])
   if (!found) return false
   const { bin } = jsonObject<{ bin: string | Record<string, string> }>(readText(found.dir, found.name))
   const script = typeof bin === 'string' ? bin : bin?.[basename(name)]
@@ -35,7 +39,7 @@ const biome: Finder = (dir, file, folders) =>
   !/"formatter"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/.test(
     readText(dir, 'biome.json') ?? readText(dir, 'biome.jsonc') ?? '',
   )
-    ? nodeTool('@biomejs/biome', dir, folders, ['format', `--stdin-file-path=${relativePath(dir, file)}`])
+    ? nodeTool(BIOME, dir, folders, ['format', `--stdin-file-path=${relativePath(dir, file)}`])
     : undefined
 
 const prettier: Finder = (dir, file, folders) => {
@@ -55,7 +59,7 @@ const prettier: Finder = (dir, file, folders) => {
   const ignores = folders.flatMap((folder) =>
     nearest([folder], ['.prettierignore']) ? ['--ignore-path', join(folder, '.prettierignore')] : [],
   )
-  return nodeTool('prettier', dir, folders, [...ignores, '--stdin-filepath', file])
+  return nodeTool(PRETTIER, dir, folders, [...ignores, '--stdin-filepath', file])
 }
 
 const black: Finder = (dir, file, folders) => {
@@ -108,9 +112,10 @@ const clangFormat: Finder = (dir, file) =>
     cwd: dir,
   }
 
-const BY_ENDING: [endings: string, Finder[]][] = [
-  ['.js .jsx .cjs .mjs .ts .tsx .cts .mts .json .jsonc .css .graphql .gql', [biome, prettier]],
-  ['.md .mdx .yml .yaml .html .vue .svelte .astro .scss .less .json5', [prettier]],
+/** Without one of `packages` nothing can run, and that is quicker to see than that no folder has any of their configs. */
+const BY_ENDING: [endings: string, Finder[], packages?: string[]][] = [
+  ['.js .jsx .cjs .mjs .ts .tsx .cts .mts .json .jsonc .css .graphql .gql', [biome, prettier], [BIOME, PRETTIER]],
+  ['.md .mdx .yml .yaml .html .vue .svelte .astro .scss .less .json5', [prettier], [PRETTIER]],
   ['.py .pyi', [black, ruff]],
   ['.go', [gofmt]],
   ['.rs', [rustfmt]],
@@ -119,7 +124,9 @@ const BY_ENDING: [endings: string, Finder[]][] = [
 
 /** `folders` lead from the file's own to the root; the nearest configuration wins. */
 export function formatterFor(file: string, folders: string[]): Formatter | undefined {
-  const finders = BY_ENDING.find(([endings]) => isOneOf(extname(file), endings))?.[1] ?? []
+  const ending = extname(file)
+  const [, finders = [], packages] = BY_ENDING.find(([endings]) => isOneOf(ending, endings)) ?? []
+  if (packages && !nearest(folders, packages.map(manifestOf))) return undefined
   for (const dir of folders) {
     for (const find of finders) {
       const formatter = find(dir, file, folders)

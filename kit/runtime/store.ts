@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   closeSync,
   existsSync,
   mkdirSync,
@@ -14,6 +13,7 @@ import {
 } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Store } from '../event.ts'
+import { writeOutput } from './descriptors.ts'
 import { safeName } from './state.ts'
 
 const DAY = 86_400_000
@@ -32,6 +32,16 @@ export function writeWhole(file: string, content: string | Buffer): void {
   ensureFolder(dirname(file))
   writeFileSync(temporary, content, { mode: 0o600 })
   renameSync(temporary, file)
+}
+
+/** `appendFileSync` would have to be compiled first, which takes as long as the write. */
+function append(file: string, text: string): void {
+  const descriptor = openSync(file, 'a', 0o600)
+  try {
+    writeOutput(text, descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
 }
 
 function locked<T>(lock: string, work: () => T): T {
@@ -80,8 +90,7 @@ function lastValue<T>(lines: string): T | undefined {
 function write(file: string, value: unknown, earlier = ''): void {
   const json: string | undefined = JSON.stringify(value)
   if (json === undefined) rmSync(file, { force: true })
-  else if (earlier.endsWith('\n') && earlier.length + json.length < SMALL_FILE)
-    appendFileSync(file, `${json}\n`, { mode: 0o600 })
+  else if (earlier.endsWith('\n') && earlier.length + json.length < SMALL_FILE) append(file, `${json}\n`)
   else writeWhole(file, `${json}\n`)
 }
 
