@@ -1,7 +1,3 @@
-import { isAbsolute, join } from 'node:path'
-import { homeFolder } from '../kit/paths.ts'
+import { xdgFolder } from '../kit/paths.ts'
 
-export function cacheRoot(): string {
-  const given = process.env.XDG_CACHE_HOME
-  return join(given && isAbsolute(given) ? given : join(homeFolder(), '.cache'), 'kit')
-}
+export const cacheRoot = (): string => xdgFolder(process.env.XDG_CACHE_HOME, '.cache')

@@ -3,7 +3,6 @@
 import { dirname } from 'node:path'
 import { Refusal } from '../kit/errors.ts'
 import { isInside, relativePath } from '../kit/paths.ts'
-
 import type { Disk } from './disk.ts'
 import { ask, canAsk } from './output/ask.ts'
 import { print, someOf } from './output/terminal.ts'
@@ -33,8 +32,8 @@ export function throughLinks(
   const isOutside = (real: string): boolean => !real.startsWith(`${disk.root}/`) && !isInside(disk.root, real)
   const outside = changes.filter(({ real }) => isOutside(real))
 
-  const record = stateRecord<string[]>(disk, 'linked')
-  const written = new Set(record.value)
+  const record = outside.length > 0 ? stateRecord<string[]>(disk, 'linked') : undefined
+  const written = new Set(record?.read())
   const wantedPaths = new Set(wanted)
   const isWanted = ({ path, shared }: Change): boolean =>
     (shared ? [path] : withFolders(path)).some((one) => wantedPaths.has(one))
@@ -45,7 +44,7 @@ export function throughLinks(
 
   return {
     changes: [
-      ...(made.length > 0 ? [record.change([...written])] : []),
+      ...(record && made.length > 0 ? [record.change([...written])] : []),
       ...changes.filter((change) => !left.has(change)),
     ],
     emptied: emptied.filter((folder) => !isOutside(folder) || touched.has(folder)),

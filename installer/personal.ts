@@ -6,7 +6,6 @@ import { adapters } from '../adapters/index.ts'
 import { isOurCommand } from '../adapters/shared/hook-command.ts'
 import { Refusal } from '../kit/errors.ts'
 import { relativePath } from '../kit/paths.ts'
-
 import type { Disk } from './disk.ts'
 import { plan } from './plan/index.ts'
 import type { Plan, Wanted, Written } from './plan/types.ts'
@@ -37,7 +36,7 @@ export function planPersonal(disk: Disk, entries: Wanted[]): Pick<Plan, 'changes
   const kept = stateRecord<Written>(disk, 'personal')
   const present = personalFiles.filter((file) => !linked.includes(file) && isOurCommand(disk.read(file)?.toString()))
   // A record outlives a checkout that was deleted and made again.
-  const record = present.length > 0 ? kept.value : undefined
+  const record = present.length > 0 ? kept.read() : undefined
   // Work trees share the exclude file, and another may still need the lines.
   const stillShared = disk.read(exclude)?.includes(personalFiles.join('\n/')) && existsSync(join(common, 'worktrees'))
   if (wanted.length > 0 || stillShared) {

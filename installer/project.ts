@@ -5,7 +5,6 @@ import { Refusal } from '../kit/errors.ts'
 import { homeFolder } from '../kit/paths.ts'
 
 export const MANIFEST = '.kit/kit.yaml'
-
 export const MANIFEST_HEADING = "# This project's kit. Edit it, then run `kit install`."
 export const LOCK = '.kit/lock.json'
 

@@ -6,7 +6,7 @@ import type { Disk } from './disk.ts'
 import type { Change } from './plan/types.ts'
 
 export interface StateRecord<T> {
-  value?: T
+  read(): T | undefined
   exists: boolean
   /** `undefined` removes it. */
   change(value: T | undefined): Change
@@ -17,7 +17,7 @@ export function stateRecord<T>(disk: Disk, name: string): StateRecord<T> {
   const before = existsSync(path) ? readFileSync(path) : undefined
   return {
     // A power cut can leave it empty.
-    value: before?.length ? JSON.parse(before.toString()) : undefined,
+    read: () => (before?.length ? JSON.parse(before.toString()) : undefined),
     exists: before !== undefined,
     change: (value) => ({
       path,

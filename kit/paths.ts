@@ -19,6 +19,12 @@ export function homeFolder(): string {
   return (process.platform === 'win32' ? process.env.USERPROFILE : process.env.HOME) || require('node:os').homedir()
 }
 
+/** kit's folder in the XDG base folder `given`, else in `usual` below the home folder. */
+export function xdgFolder(given: string | undefined, usual: string): string {
+  // A relative one is invalid by the XDG specification, and would put our files into the project.
+  return given && NATIVE.isAbsolute(given) ? NATIVE.resolve(given, 'kit') : NATIVE.resolve(homeFolder(), usual, 'kit')
+}
+
 /** A path as a model writes it (relative, absolute, `~/x` or a file URL), made absolute. */
 export function absolutePath(cwd: string, file: string, flavour: PlatformPath = NATIVE): string {
   try {

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import type { Driver } from '../adapters/driver.ts'
-
 import { nodeFolder } from './other-node.ts'
 
 /** Not every agent starts on Node 20. */

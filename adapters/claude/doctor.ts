@@ -13,7 +13,7 @@ import {
 import { isOurCommand } from '../shared/hook-command.ts'
 import { configuredHooks, strictJsonFlaw } from '../shared/hook-lists.ts'
 import { recordOf } from '../shared/payload.ts'
-import { SETTINGS } from './obstacles.ts'
+import { PERSONAL, SETTINGS } from './obstacles.ts'
 import { userFolder } from './runtime.ts'
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
@@ -23,8 +23,6 @@ const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
 }
 /** What `--bare` and `--safe-mode` set. */
 const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']
-
-const PERSONAL = '.claude/settings.local.json'
 
 /** It takes personal settings from the repository's root too, which for a worktree is the main checkout. */
 const rootSettings = ({ project, gitRoot, mainCheckout }: Machine): string =>

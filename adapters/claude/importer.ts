@@ -16,10 +16,9 @@ import {
 } from '../importer.ts'
 import { itemsOf } from '../shared/payload.ts'
 import { importHooks, otherSettings } from './import-hooks.ts'
-import { SETTINGS } from './obstacles.ts'
+import { PERSONAL, SETTINGS } from './obstacles.ts'
 import { translateHooks, translateServers } from './translate.ts'
 
-const PERSONAL = '.claude/settings.local.json'
 const INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md']
 const CODE = /^ *(`{3,}|~{3,})[\s\S]*?^ *\1|`[^`\n]*`/gm
 

@@ -4,7 +4,7 @@ import { type Entry, fileEntry } from '../entries.ts'
 import { hookCommand } from '../shared/hook-command.ts'
 import { listedIn, seconds, toolNames } from '../shared/hook-lists.ts'
 import { degraded, describedBeyond, listed, markdownEntry, serverValue } from '../shared/placing.ts'
-import { obstacles, SETTINGS } from './obstacles.ts'
+import { obstacles, PERSONAL, SETTINGS } from './obstacles.ts'
 import { readPlugin } from './plugin.ts'
 import { codec, tools } from './runtime.ts'
 
@@ -60,9 +60,9 @@ export const claude: Adapter = {
     StatusLine: { native: 'statusLine' },
   },
   tools,
-  hookFiles: [SETTINGS, '.claude/settings.local.json', '~/.claude/settings.json'],
+  hookFiles: [SETTINGS, PERSONAL, '~/.claude/settings.json'],
   // Started in a subfolder, it ignores the root's settings.json but loads this. Identical commands run once.
-  personalHooks: '.claude/settings.local.json',
+  personalHooks: PERSONAL,
   encode: codec.encode,
   contextLimit: 10_000,
 

@@ -4,6 +4,7 @@ import { isRecord, recordOf } from '../shared/payload.ts'
 import { missing } from '../shared/placing.ts'
 
 export const SETTINGS = '.claude/settings.json'
+export const PERSONAL = '.claude/settings.local.json'
 
 type Test = (value: unknown) => boolean
 type Path = (string | number)[]

@@ -2,7 +2,7 @@ import { type Config, protocolDelivery, type Rehearsal, spell } from '../rehears
 import { isOurCommand } from '../shared/hook-command.ts'
 import { isRecord, recordOf } from '../shared/payload.ts'
 import { driver } from './driver.ts'
-import { SETTINGS } from './obstacles.ts'
+import { PERSONAL, SETTINGS } from './obstacles.ts'
 
 const TEXTS = /(Helper|Refresh|Export|Directory|Wrapper|Model)$|^(model|agent|forceLogin\w+)$/
 const TABLES = /^(enabledPlugins|extraKnownMarketplaces|pluginConfigs|sandbox|mcpServers)$/
@@ -25,7 +25,7 @@ const drop: Config['drop'] = (settings) => [
 ]
 
 export const rehearsal: Rehearsal = {
-  configs: [SETTINGS, '.claude/settings.local.json'].map((path) => ({ path, drop })),
+  configs: [SETTINGS, PERSONAL].map((path) => ({ path, drop })),
   reads: ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/AGENTS.md', '.claude/rules/*.md'],
   compact: { prompt: '/compact' },
   deliver: (attempt, stage) => ({

@@ -10,11 +10,7 @@ export const doctor: Doctor = {
     const { project, env, data } = machine
     const file = join(env.CLINE_DATA_DIR || join(userFolder(machine), 'data'), 'settings/global-settings.json')
     const off = itemsOf(data(file).disabledPlugins).includes(join(project, PLUGIN))
-    return [
-      ok('trust', 'It needs no approval to run hooks.'),
-
-      ...(off ? [turnedOff(file, 'disabledPlugins')] : []),
-    ]
+    return [ok('trust', 'It needs no approval to run hooks.'), ...(off ? [turnedOff(file, 'disabledPlugins')] : [])]
   },
   subfolder: outsideGit,
   userSkills: (machine) => [join(machine.home, '.agents/skills'), join(userFolder(machine), 'skills')],

@@ -15,7 +15,6 @@ export const doctor: Doctor = {
     const settings = ['.github/copilot', '.claude'].map((folder) => join(project, folder, 'settings.local.json'))
     return [
       folderTrust(trusted, 'it skips hooks and MCP servers', 'Start `copilot` here, and trust the folder for good.'),
-
       ...settings
         .filter((file) => hasHooks && data(file).disableAllHooks === true)
         .map((file) => turnedOff(file, 'disableAllHooks')),

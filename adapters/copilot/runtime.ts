@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { EventName, Verdict } from '../../kit/event.ts'
+import { sleep } from '../../kit/runtime/sleep.ts'
 import type { Codec } from '../runtime/host.ts'
 import { decodeCall } from '../shared/hook-protocol.ts'
 import { type Payload, recordOf, textOf } from '../shared/payload.ts'
@@ -33,7 +34,7 @@ function lastMessage(payload: Payload): string | undefined {
       const message = records.find(({ type, agentId }) => type === 'assistant.message' && !agentId)
       return textOf(recordOf(message?.data).content)
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
+    sleep(10)
   }
   return undefined
 }

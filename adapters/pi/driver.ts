@@ -4,7 +4,6 @@ export const driver: Driver = {
   command: 'pi',
   package: '@earendil-works/pi-coding-agent',
   versions: ['1.11.0'],
-
   readVersion: versionFromFlag,
 
   launch: ({ project, url, prompt, model = STAND_IN, resume, trust, servers }) => ({

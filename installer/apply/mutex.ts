@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '../../kit/errors.ts'
+import { sleep } from '../../kit/runtime/sleep.ts'
 
 const PATIENCE = 60_000
 
@@ -39,6 +40,6 @@ export function acquire(folder: string, ending: string): () => void {
       const next = `Wait for it. If that process is not kit, delete ${fileOf(rival)}.`
       throw new Refusal({ message: `process ${rival} is changing this project.`, next })
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 + Math.random() * 50)
+    sleep(10 + Math.random() * 50)
   }
 }

@@ -24,7 +24,6 @@ function isLoaded(file: string, { adapter }: Target, project: ProjectFiles, hook
   if (name.startsWith('handlers/')) return name === handler
   if (name.startsWith('programs/')) return name.startsWith(`programs/${hook?.name}/`)
   if (name === 'bridge.cjs') return hook?.run !== undefined
-
   if (name === 'shell.cjs') return mentions('readShell')
   return name !== 'LICENSE'
 }

@@ -6,7 +6,6 @@ export const HANDLER_BUILD = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
-
   logLevel: 'silent',
   external: ['behavior-kit'],
   tsconfigRaw: {},

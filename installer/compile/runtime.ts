@@ -91,7 +91,6 @@ export async function runtimeFiles(
   const modules = [
     'hook',
     'dispatcher',
-
     'shell',
     ...(hooks.some(({ run }) => run) ? ['bridge'] : []),
     ...Object.keys(agents).map((id) => `agents/${id}`),

@@ -1,6 +1,5 @@
 // The project as its people wrote it: without kit's files, blocks and entries, and without what lies outside it.
 import { existsSync, lstatSync } from 'node:fs'
-
 import ignore, { type Ignore } from 'ignore'
 import type { HandMade } from '../../adapters/importer.ts'
 import { LIMITS } from '../../kit/limits.ts'

@@ -164,17 +164,21 @@ class Import {
     for (let number = 1; ; number++) {
       const name = number === 1 ? wanted : `${wanted}-${number}`
       const item = `${part}/${name}`
-      const isTaken = (): boolean =>
-        this.known.has(item) || [item, `${item}.md`].some((path) => this.disk.locate(`.kit/${path}`).kind)
-      const earlier = !this.claimed.has(item) && isEarlier(name)
-      if (earlier || !(this.claimed.has(item) || isTaken())) {
-        this.claimed.add(item)
-        if (earlier) this.report.present.push({ item, file })
-        return earlier ? undefined : name
+      if (!this.claimed.has(item)) {
+        const earlier = isEarlier(name)
+        if (earlier || !this.isTaken(item)) {
+          this.claimed.add(item)
+          if (earlier) this.report.present.push({ item, file })
+          return earlier ? undefined : name
+        }
       }
       if (part !== 'rules' && part !== 'hooks')
         throw new Refusal({ message: `the kit has another ${item}. Rename one of them, and import again.` })
     }
+  }
+
+  private isTaken(item: string): boolean {
+    return this.known.has(item) || [item, `${item}.md`].some((path) => this.disk.locate(`.kit/${path}`).kind)
   }
 
   private note({ part, name, file, line, lost = [] }: Original, agents: string[], more: string[] = []): void {
@@ -208,9 +212,8 @@ export async function planImport(disk: Disk): Promise<{ report: Report; changes:
   const { candidates, left } = await survey(disk, handMade(disk, written, strays), isLinked)
   const work = new Import(disk, (saved && readYaml(MANIFEST, decodeText(MANIFEST, saved)).value) ?? {}, known)
   // A hook that is there unchanged claims its name before a new one can be taken for its edited self.
-  const rank = ({ original }: Candidate): string => (work.sameHandler(original) ? 'same' : 'other')
-  const ranked = grouped(candidates, rank)
-  for (const candidate of ['same', 'other'].flatMap((key) => ranked.get(key) ?? [])) work.add(candidate)
+  const unchanged = new Set(candidates.filter(({ original }) => work.sameHandler(original)))
+  for (const candidate of new Set([...unchanged, ...candidates])) work.add(candidate)
 
   const { report, changes, entries } = work
   report.notCarried.push(...left, ...[...strays].map((file) => ({ file, reason: 'it links out of the project.' })))

@@ -1,6 +1,7 @@
 // Compares the values in JSON and TOML files, and finds ours among them.
 import { isOurCommand } from '../../adapters/shared/hook-command.ts'
 import { isRecord } from '../../adapters/shared/payload.ts'
+import { grouped } from '../grouped.ts'
 import type { Path } from '../splice/types.ts'
 import { valueAt } from '../splice/values.ts'
 
@@ -35,16 +36,12 @@ export interface Member {
 }
 
 /** For each list, where each value is in it. Thousands of entries may share one list. */
-const positions = new WeakMap<unknown[], Map<string | undefined, number[]>>()
+const positions = new WeakMap<unknown[], Map<string, number[]>>()
 
 function indexesOf(list: unknown[], value: unknown): number[] {
-  let known = positions.get(list)
-  if (!known) {
-    known = new Map()
-    for (const [index, key] of list.map(fingerprint).entries()) known.get(key)?.push(index) ?? known.set(key, [index])
-    positions.set(list, known)
-  }
-  return known.get(fingerprint(value)) ?? []
+  const known = positions.get(list) ?? grouped([...list.keys()], (index) => `${fingerprint(list[index])}`)
+  positions.set(list, known)
+  return known.get(`${fingerprint(value)}`) ?? []
 }
 
 /** The members of the list at `at` that stand for `ours`. */

@@ -117,12 +117,11 @@ export class KitFolder {
   /** Text for the model. What git left in it after a merge must not get there. */
   prose(path: string, file = this.file(path)): string {
     const text = decodeText(this.show(path), file.bytes)
-    if (!text.includes('\n=======\n')) return text
+    if (this.source.origin === 'remote' || !text.includes('\n=======\n')) return text
     let fenced = false
     for (const [index, line] of text.split('\n').entries()) {
       if (/^\s*(```|~~~)/.test(line)) fenced = !fenced
-      else if (!fenced && line.startsWith('<<<<<<< ') && this.source.origin !== 'remote')
-        throw mergeConflict(this.show(path), index + 1)
+      else if (!fenced && line.startsWith('<<<<<<< ')) throw mergeConflict(this.show(path), index + 1)
     }
     return text
   }

@@ -1,5 +1,4 @@
 import { basename, posix } from 'node:path'
-
 import type { Skill } from '../model.ts'
 import { hashOf, kitFile } from '../text.ts'
 import type { Findings } from './findings.ts'

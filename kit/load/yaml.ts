@@ -81,8 +81,8 @@ export function readYaml(file: string, text: string, isText?: (keys: unknown[]) 
   // What follows the first syntax error is mostly its echo.
   const [error] = document.errors
   if (error?.code === 'RESOURCE_EXHAUSTION') throw pastLimit(tooDeep)
-  const hardSpace = text.search(/(?<=^[ -]*(?:[\w-]+:?)?)\u00a0/m)
-  if (error && hardSpace >= 0) {
+  const hardSpace = error ? text.search(/(?<=^[ -]*(?:[\w-]+:?)?)\u00a0/m) : -1
+  if (hardSpace >= 0) {
     throw new Refusal(at(hardSpace, 'this line has a no-break space, as copied from a web page.', 'Type a plain one.'))
   }
   if (error?.code === 'TAB_AS_INDENT') {

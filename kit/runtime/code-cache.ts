@@ -1,6 +1,5 @@
 // Loads CommonJS through V8's code cache. Compiling is most of what a hook call or a short CLI run would cost.
 import { closeSync, openSync, readSync } from 'node:fs'
-
 import { Script } from 'node:vm'
 import { readAll } from './descriptors.ts'
 

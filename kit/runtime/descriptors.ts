@@ -1,5 +1,6 @@
 // Node's streams would cost more to load than a whole hook call, and lose output at `process.exit`.
 import { readSync, writeSync } from 'node:fs'
+import { sleep } from './sleep.ts'
 
 /** A pipe that the agent left non-blocking is not ready yet. */
 function patiently(transfer: () => number): number {
@@ -10,7 +11,7 @@ function patiently(transfer: () => number): number {
       const { code } = error as NodeJS.ErrnoException
       if (code === 'EOF') return 0
       if (code !== 'EAGAIN') throw error
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1)
+      sleep(1)
     }
   }
 }

@@ -1,11 +1,7 @@
-import { basename, isAbsolute, join, resolve } from 'node:path'
-import { homeFolder } from '../paths.ts'
+import { basename, join } from 'node:path'
+import { xdgFolder } from '../paths.ts'
 
-export function stateRoot(): string {
-  // A relative one is invalid by the XDG specification, and would put state into the project.
-  const given = process.env.XDG_STATE_HOME
-  return given && isAbsolute(given) ? resolve(given, 'kit') : resolve(homeFolder(), '.local/state/kit')
-}
+export const stateRoot = (): string => xdgFolder(process.env.XDG_STATE_HOME, '.local/state')
 
 /** Compiled code, shared by all projects, so that a new clone or work tree starts warm. */
 export function codeFolder(): string {

@@ -14,6 +14,7 @@ import {
 import { dirname } from 'node:path'
 import type { Store } from '../event.ts'
 import { writeOutput } from './descriptors.ts'
+import { sleep } from './sleep.ts'
 import { safeName } from './state.ts'
 
 const DAY = 86_400_000
@@ -54,7 +55,7 @@ function locked<T>(lock: string, work: () => T): T {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
       const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()
       if (Math.abs(Date.now() - since) > STALE_LOCK) rmSync(lock, { force: true })
-      else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)
+      else sleep(2)
     }
   }
   try {
