@@ -190,8 +190,19 @@ type Changes<Hooks> = {
 }
 
 const IDENTITY: Record<keyof Identity, true> = {
-  ...{ id: true, name: true, folders: true, programs: true, signs: true, release: true, onWindows: true },
-  ...{ guest: true, transcripts: true, readPlugin: true, exporter: true, managed: true, contextLimit: true },
+  id: true,
+  name: true,
+  folders: true,
+  programs: true,
+  signs: true,
+  release: true,
+  onWindows: true,
+  guest: true,
+  transcripts: true,
+  readPlugin: true,
+  exporter: true,
+  managed: true,
+  contextLimit: true,
 }
 
 const WHOLE = new WeakSet<object>()

@@ -86,10 +86,20 @@ export function turnedOff(file: string, setting: string): Check {
   return problem('settings', `${file} turns the kit's hooks off with ${setting}.`, 'Remove that setting.')
 }
 
+/** The variable `name` turns `lost` off. */
+export function turnedOffByVariable(name: string, lost = 'hooks'): Check {
+  return problem('settings', `${name} is set, which turns ${lost} off.`, `Unset ${name}.`)
+}
+
 /** For an agent that finds a repository's files from anywhere in it, but not without one. */
 export function outsideGit({ gitRoot }: Machine): string | undefined {
   return gitRoot ? undefined : 'Outside a git repository, a start from a subfolder runs no hooks.'
 }
 
-export const noExtension = (): string =>
-  'A start from a subfolder loads no extension, so no handler runs. Start it in the project root.'
+/** For an agent that finds the project's files only where it starts. `loss` is a sentence. */
+export const onlyAtRoot = (loss: string) => (): string => `${loss} Start it in the project root.`
+
+export const noExtension = onlyAtRoot('A start from a subfolder loads no extension, so no handler runs.')
+
+export const onlyAsWorkspace = (): string =>
+  'It takes hooks from the folder that is open as the workspace, so open the project root.'

@@ -106,6 +106,10 @@ export interface Driver extends DriverForm {
 export const DUMMY_KEY = 'dummy'
 export const STAND_IN = 'stand-in'
 
+/** A note for an agent whose hooks cannot tell a headless run from any other. */
+export const HEADLESS_UNTOLD =
+  'It does not tell hooks whether a person is there. Set KIT_ATTENDED=0 for a headless run.'
+
 export async function readVersion(execute: Execute, env?: Launch['env']): Promise<string | undefined> {
   const { status, stdout } = await execute({ args: ['--version'], env })
   return status === 0 ? /\d+\.\d+\.\d+/.exec(stdout)?.[0] : undefined

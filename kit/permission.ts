@@ -45,7 +45,11 @@ export function asHandler(permission: Permission): PermissionHook {
   const { name, from, agents, required, verdict } = permission
   const stops = verdict === 'deny' || verdict === 'ask'
   return {
-    ...{ name, from, agents, required, permission },
+    name,
+    from,
+    agents,
+    required,
+    permission,
     kind: 'code',
     on: ['PreToolUse'],
     tools: [...new Set(subjectsOf(permission).flatMap((subject) => KINDS[subject]))],

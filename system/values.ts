@@ -47,3 +47,6 @@ export function parsedRecord(text: unknown): Payload | undefined {
     return undefined
   }
 }
+
+/** Whether a variable or a setting says yes, as most programs read one. */
+export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(`${value}`)

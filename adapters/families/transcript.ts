@@ -46,11 +46,12 @@ function lineAround(descriptor: number, at: number, start: number, end: number):
   }
 }
 
+/** The first bytes of the file, as text. Empty if it cannot be read. */
+export const startOf = (file: unknown, bytes: number): string =>
+  reading(file, (descriptor) => `${bytesOf(descriptor, 0, bytes)}`) ?? ''
+
 /** Empty if there is none, or if it is longer than a header is. */
-export function firstRecord(file: unknown): Payload {
-  const head = reading(file, (descriptor, size) => bytesOf(descriptor, 0, Math.min(size, HEADER_BYTES)))
-  return parsedRecord(`${head ?? ''}`.split('\n', 1)[0]) ?? {}
-}
+export const firstRecord = (file: unknown): Payload => parsedRecord(startOf(file, HEADER_BYTES).split('\n', 1)[0]) ?? {}
 
 /** The last whole records, newest first. */
 export function latestRecords(file: unknown): Payload[] {

@@ -1,14 +1,8 @@
 // Where a file stops being the JSON that an agent accepts. Our own reader is more lenient than most of theirs.
 import { type Leniency, walkJson } from '../../kit/json.ts'
+import { attempt } from '../../system/attempt.ts'
 
-function isPlainJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
-}
+const isPlainJson = (text: string): boolean => attempt(() => JSON.parse(text)) !== undefined
 
 /** The line of the first error, such as a comment or a trailing comma. A blank or absent file has none. */
 export function jsonError(text: string | undefined, leniency: Leniency = {}): number | undefined {

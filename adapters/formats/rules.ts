@@ -64,3 +64,5 @@ export function commaSeparated(globs: string[]): string {
   }
   return [...new Set(plain)].join(',')
 }
+
+export const importsAgentsFile = (text: string): boolean => /(?:^|\s)@(?:\.\/)?AGENTS\.md(?:\s|$)/.test(text)

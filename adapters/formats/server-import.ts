@@ -44,7 +44,7 @@ function specOf(form: ServerForm, member: Payload): ServerSpec {
 }
 
 /** One member of the agent's file as an entry of `mcp`, from which that agent gets the same member again. */
-export function serverSpecOf(form: ServerForm, name: string, member: Payload, self: Self): ServerSpec | string {
+function serverSpecOf(form: ServerForm, name: string, member: Payload, self: Self): ServerSpec | string {
   if (!TRANSPORTS.includes(`${member.type ?? 'stdio'}`))
     return `its transport is ${member.type}, and a kit has stdio, http and sse.`
   const named = Object.entries({ ...recordOf(member.env), ...recordOf(member.headers) })

@@ -97,6 +97,9 @@ export function serverValue({ command, args, env, url, headers, sse }: Server): 
   return url ? { type: sse ? 'sse' : 'http', url, headers } : { command, args, env }
 }
 
+/** For an agent that wants a `type` on every server. */
+export const typedValue = (server: Server): Payload => ({ type: 'stdio', ...serverValue(server) })
+
 /** For an agent that tells the transport by the keys. */
 export const untypedValue = ({ command, args, env, url, headers }: Server): Payload =>
   url ? { url, headers } : { command, args, env }

@@ -38,3 +38,5 @@ export function firstMistake(values: unknown, shapes: Shapes): Mistake | undefin
   }
   return undefined
 }
+
+export const isPositive = (value: unknown): boolean => typeof value === 'number' && value > 0

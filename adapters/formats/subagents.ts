@@ -25,6 +25,9 @@ const SAME_AS: Record<string, string> = {
 /** By a kit's name for a tool, the agent's own that do the same. */
 export type ToolNames = Record<string, string[]>
 
+/** For the tools that an agent calls just as a kit does. */
+export const sameNames = (tools: string[]): ToolNames => Object.fromEntries(tools.map((tool) => [tool, [tool]]))
+
 export interface Powers {
   /** Undefined for every tool. */
   only?: string[]
@@ -52,6 +55,9 @@ export interface SubagentForm extends PromptForm<Subagent> {
   /** For an agent without `toolNames`: its limits as `readonly`, `tools` or `disallowedTools`. */
   readLimits?(keys: Payload): Payload
 }
+
+/** `fields` for an agent whose files have just these keys. */
+export const plainFields: SubagentForm['fields'] = ({ name, description }, { tools }) => ({ name, description, tools })
 
 const isServerTool = (tool: string): boolean => tool.startsWith('mcp__')
 const withoutPattern = (tool: string): string => tool.replace(/\(.*/s, '')

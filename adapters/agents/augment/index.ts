@@ -1,5 +1,6 @@
 import { missing } from '../../../kit/gap.ts'
 import { type Payload, recordOf } from '../../../system/values.ts'
+import { HEADLESS_UNTOLD } from '../../driver.ts'
 import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { loadingBy } from '../../formats/rule-folders.ts'
@@ -29,7 +30,7 @@ export const augment = plain({
   // Its CLI hands the command to cmd.exe with a backslash before each quote.
   onWindows: "It cannot start kit's command, so no handler runs.",
   notes: () => [
-    'It does not tell hooks that a run is headless. Set KIT_ATTENDED=0 for one.',
+    HEADLESS_UNTOLD,
     'Version 1 renames its tools. Guards judge those by their fields, and other handlers may miss them.',
   ],
 

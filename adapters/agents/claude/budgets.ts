@@ -1,14 +1,12 @@
 // The room that Claude Code gives its list of skills (test/agents/skill-list.test.ts).
 import type { SkillListing } from '../../../kit/model.ts'
-import { type Payload, recordOf } from '../../../system/values.ts'
+import { isOn, type Payload, recordOf } from '../../../system/values.ts'
 import type { Budget } from '../../adapter.ts'
 import { describedBeyond, listed } from '../../formats/skills.ts'
 
 export const USUAL_LIST_SHARE = 0.01
 const BUILT_IN_SKILLS = 6300
 const SMALL_MODEL = /haiku|-4-5\b(?!.*\[1m\])/i
-
-export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(`${value}`)
 
 /** The default model has a million tokens. It counts three characters to a token, and older models four. */
 function contextWindow({ model, env }: Payload): { characters: number; tokens: string } {

@@ -1,13 +1,23 @@
 import { join } from 'node:path'
 import { upwards } from '../../../system/upwards.ts'
-import { type Payload, recordOf } from '../../../system/values.ts'
-import { type Check, type Doctor, folderTrust, type Machine, ok, outsideGit, problem, turnedOff } from '../../doctor.ts'
+import { isOn, type Payload, recordOf } from '../../../system/values.ts'
+import {
+  type Check,
+  type Doctor,
+  folderTrust,
+  type Machine,
+  ok,
+  outsideGit,
+  problem,
+  turnedOff,
+  turnedOffByVariable,
+} from '../../doctor.ts'
 import { isOurCommand } from '../../families/hook-command.ts'
 import { configuredHooks } from '../../families/hook-lists.ts'
 import { layersOf, locate } from '../../formats/settings.ts'
 import { userPath } from '../../places.ts'
 import type { Self } from '../../self.ts'
-import { isOn, skillBudget } from './budgets.ts'
+import { skillBudget } from './budgets.ts'
 import { PERSONAL, SETTINGS, settings } from './settings.ts'
 
 /** What `--bare` and `--safe-mode` set. */
@@ -74,9 +84,7 @@ function variables(machine: Machine, self: Self): Check[] {
   const found = BARE_MODES.flatMap((name) => {
     const file = fileOf(name)
     if (file) return isOn(env[name]) ? turnedOff(file, `env.${name}`) : []
-    return isOn(machine.env[name])
-      ? problem('settings', `${name} is set, which turns hooks off.`, `Unset ${name}.`)
-      : []
+    return isOn(machine.env[name]) ? turnedOffByVariable(name) : []
   })
   if (!env.KIT_SKIP) return found
   return [

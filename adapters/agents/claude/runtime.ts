@@ -3,8 +3,15 @@ import type { EventName, Tool } from '../../../kit/event.ts'
 import type { Codec } from '../../../runtime/host.ts'
 import type { HookCall } from '../../../runtime/protocol.ts'
 import { isInside } from '../../../system/paths.ts'
-import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
-import { changes, decodeCall, encodeAnswer } from '../../families/claude-hooks/protocol.ts'
+import { type Payload, recordOf, textOf } from '../../../system/values.ts'
+import {
+  changes,
+  decodeCall,
+  encodeAnswer,
+  eventAnswered,
+  refuseCutInput,
+  wakeUpPrompts,
+} from '../../families/claude-hooks/protocol.ts'
 import { contentText, plainTool } from '../../families/payload.ts'
 import { decodeTool, formOf, orPlan } from '../../families/tools.ts'
 import { lastRecordWith } from '../../families/transcript.ts'
@@ -83,8 +90,7 @@ function reach(payload: Payload, event: EventName): object | undefined {
 }
 
 function decode(facts: Facts, payload: Payload, event: EventName): HookCall | undefined {
-  if (event === 'PreToolUse' && payload.toolInputTruncated === true)
-    throw new Error('its arguments are too large, and arrived cut short')
+  refuseCutInput(payload, event)
   const call = decodeCall(payload, event, (name, cwd) => ({
     ...toolBefore(facts, name, recordOf(payload.tool_input), cwd),
     ...(event === 'PostToolUse' && outcome(payload)),
@@ -102,10 +108,7 @@ function decode(facts: Facts, payload: Payload, event: EventName): HookCall | un
     attended: payload.subagentType ? false : attended ? attended === '1' : undefined,
     // Such a host may drop what is said at the start or with a prompt.
     ...(event === 'PreToolUse' && isOtherHost(payload) && { notice: OTHER_HOST }),
-    // A wake-up arrives in a payload just like a typed prompt's. Only the stop before it lists its text.
-    scheduled: payload.session_crons
-      ? itemsOf(payload.session_crons).flatMap((job) => textOf(recordOf(job).prompt) ?? [])
-      : undefined,
+    scheduled: wakeUpPrompts(payload.session_crons),
   }
 }
 
@@ -116,7 +119,6 @@ export const codec = (facts: Facts): Codec => ({
       return [payload && usersStatusLine(facts, payload), verdict.status ?? verdict.warn].filter(Boolean).join('\n')
     // Only plain text joins the request for the summary.
     if (event === 'PreCompact' && verdict.context) return verdict.context
-    const failure = event === 'PostToolUse' && payload?.hook_event_name === 'PostToolUseFailure'
-    return encodeAnswer(verdict, event, failure ? 'PostToolUseFailure' : event, changes(verdict))
+    return encodeAnswer(verdict, event, eventAnswered(event, payload), changes(verdict))
   },
 })

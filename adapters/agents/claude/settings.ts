@@ -2,14 +2,23 @@
 import { isRecord, recordOf } from '../../../system/values.ts'
 import { isOurCommand } from '../../families/hook-command.ts'
 import type { SettingsForm } from '../../formats/settings.ts'
-import { FLAG, LIST, MAP, type Mistake, NUMBER, oneOf, type Shapes, shape, TEXT } from '../../formats/shapes.ts'
+import {
+  FLAG,
+  isPositive,
+  LIST,
+  MAP,
+  type Mistake,
+  NUMBER,
+  oneOf,
+  type Shapes,
+  shape,
+  TEXT,
+} from '../../formats/shapes.ts'
 import type { Place } from '../../places.ts'
 import type { Config } from '../../rehearsal.ts'
 
 export const SETTINGS: Place = { project: 'settings.json', managed: 'managed-settings.json' }
 export const PERSONAL = 'settings.local.json'
-
-const isPositive = (value: unknown): boolean => typeof value === 'number' && value > 0
 
 /** The common ones of the keys whose wrong value voids the file (test/agents/obstacles.test.ts). */
 const SHAPES: Shapes = {

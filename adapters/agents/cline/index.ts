@@ -5,6 +5,7 @@ import { outsideGit } from '../../doctor.ts'
 import { type ToolCall, underscored } from '../../driver.ts'
 import { ourPlugin } from '../../families/plugin.ts'
 import { explainingArguments } from '../../formats/commands.ts'
+import { plainFields } from '../../formats/subagents.ts'
 import { type Found, frontmatterOf, type HandMade, nameBelow, rule } from '../../importer.ts'
 import type { Self } from '../../self.ts'
 import { driver } from './driver.ts'
@@ -161,7 +162,7 @@ export const cline = define({
   subagents: {
     folder: 'agents',
     ending: '.yml',
-    fields: ({ name, description }, { tools }) => ({ name, description, tools }),
+    fields: plainFields,
     toolNames: {
       Read: ['read_files'],
       Grep: ['search_codebase'],

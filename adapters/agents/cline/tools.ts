@@ -1,18 +1,15 @@
 // Hooks get the model's own input, in any of the shapes that Cline then accepts.
 
 import type { Tool } from '../../../kit/event.ts'
+import { attempt } from '../../../system/attempt.ts'
 import { isRecord, mapTexts, type Payload, recordOf, textOf } from '../../../system/values.ts'
 import { commandLine, contentText, dialog, plainTool, readTool, shellTool } from '../../families/payload.ts'
 import { decodeTool, formOf, type ToolTable } from '../../families/tools.ts'
 
 /** Cline also takes a list or an object that the model sent as JSON text. */
 export function parsed(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value
-  try {
-    return JSON.parse(value)
-  } catch {
-    return value
-  }
+  const looksLikeJson = typeof value === 'string' && /^\s*[[{]/.test(value)
+  return looksLikeJson ? (attempt(() => JSON.parse(value)) ?? value) : value
 }
 
 function pathsIn(given: unknown): string[] {

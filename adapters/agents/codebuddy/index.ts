@@ -1,7 +1,9 @@
 import { fork, instead } from '../../define.ts'
-import { DUMMY_KEY, STAND_IN, userFiles } from '../../driver.ts'
+import { onlyAtRoot } from '../../doctor.ts'
+import { DUMMY_KEY, HEADLESS_UNTOLD, STAND_IN, userFiles } from '../../driver.ts'
 import { PLAIN_HOOKS } from '../../families/claude-hooks/plain-form.ts'
 import { readPermissions } from '../../formats/permission-rules.ts'
+import { plainFields, sameNames } from '../../formats/subagents.ts'
 import { rulesFinder } from '../claude/importer.ts'
 import { claude } from '../claude/index.ts'
 import { permissionLists } from '../claude/permissions.ts'
@@ -9,7 +11,7 @@ import { BYPASSES } from '../claude/policy.ts'
 import { SETTINGS, settings } from '../claude/settings.ts'
 
 const SUBFOLDER = 'Started in a subfolder, it loads nothing but CODEBUDDY.md, or without one AGENTS.md.'
-const UNATTENDED = 'It does not tell hooks whether a person is there. Set KIT_ATTENDED=0 for a headless run.'
+
 const TOOLS = ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'WebFetch', 'WebSearch', 'Skill', 'Agent']
 const MODEL = { id: STAND_IN, apiKey: DUMMY_KEY, supportsToolCall: true }
 const approving = (trustAll: boolean): string => JSON.stringify({ enableAllProjectMcpServers: true, trustAll })
@@ -30,13 +32,17 @@ export const codebuddy = fork(claude, {
   release: { package: '@tencent-ai/codebuddy-code', versions: ['2.192.0'] },
   trust: undefined,
   onWindows: 'It starts hooks with Git Bash, so none runs without that.',
-  notes: () => [SUBFOLDER, UNATTENDED, 'Until a person trusts the folder, it reads no skill in .agents/skills.'],
-  doctor: instead({ subfolder: () => `${SUBFOLDER} Start it in the project root.` }),
+  notes: () => [SUBFOLDER, HEADLESS_UNTOLD, 'Until a person trusts the folder, it reads no skill in .agents/skills.'],
+  doctor: instead({ subfolder: onlyAtRoot(SUBFOLDER) }),
   hooks: PLAIN_HOOKS,
   events: {
-    ...{ PreToolUse: { deny: true, rewrite: true, ask: true }, PreCompact: {}, SubagentStart: {}, SubagentStop: {} },
+    PreToolUse: { deny: true, rewrite: true, ask: true },
+    PreCompact: {},
+    SubagentStart: {},
+    SubagentStop: {},
     PostToolUse: { onFailure: 'PostToolUseFailure', context: true },
-    ...{ SessionEnd: { caveat: '{name} reports no end of a headless run.' }, StatusLine: undefined },
+    SessionEnd: { caveat: '{name} reports no end of a headless run.' },
+    StatusLine: undefined,
   },
   personalHooks: undefined,
   tools: instead({
@@ -50,15 +56,12 @@ export const codebuddy = fork(claude, {
   skills: instead({ folder: 'skills', alsoReads: ['/.agents/skills'], personOnly: {} }),
   rules: { files: ['/CODEBUDDY.md', '/AGENTS.md'], onlyFirst: true, find: rulesFinder('CODEBUDDY.md') },
   servers: {
-    // Its `timeout` limits only the start.
-    ...{ file: SERVERS[0], keys: {} },
+    file: SERVERS[0],
+    keys: {}, // Its `timeout` limits only the start.
     choose: ({ project: { exists }, served }, { path }) =>
       SERVERS.map((one) => path(one)).find((one) => exists(one) || (one === '.mcp.json' && served.includes('claude'))),
   },
-  subagents: {
-    ...{ takes: [], toolNames: Object.fromEntries(TOOLS.map((tool) => [tool, [tool]])) },
-    fields: ({ name, description }, { tools }) => ({ name, description, tools }),
-  },
+  subagents: { takes: [], toolNames: sameNames(TOOLS), fields: plainFields },
   commands: { takes: ['allowed-tools'], firstArgument: 1, shell: 'runs unasked' },
   policy: { bypasses: [BYPASSES], serverFiles: SERVERS },
   settings: [{ files, onMistake: 'discards', takes: LENIENT, copy: ['hooks'] }],

@@ -1,4 +1,3 @@
-import { closeSync, openSync, readSync } from 'node:fs'
 import type { EventName } from '../../../kit/event.ts'
 import type { Codec } from '../../../runtime/host.ts'
 import type { Decision } from '../../../runtime/verdicts.ts'
@@ -6,7 +5,7 @@ import { itemsOf, recordOf, textOf } from '../../../system/values.ts'
 import { decodeCall, encodeAnswer } from '../../families/claude-hooks/protocol.ts'
 import { contentText, resultAsReason } from '../../families/payload.ts'
 import { decodeTool, formOf } from '../../families/tools.ts'
-import { lastRecordWith } from '../../families/transcript.ts'
+import { lastRecordWith, startOf } from '../../families/transcript.ts'
 import type { Facts } from '../../self.ts'
 
 /** The Python SDK talks to the same server as the editors do, and differs from them only by its name. */
@@ -17,17 +16,9 @@ const BY_PROGRAM = ['"source":"exec"', '"source":"mcp"', '"originator":"codex_py
  * itself as the `originator`, but cannot change the `source`. The format is internal, so doubt is "unknown".
  */
 function attendance(transcript: unknown): boolean | undefined {
-  if (!textOf(transcript)) return undefined
-  try {
-    const head = Buffer.allocUnsafe(4096)
-    const descriptor = openSync(`${transcript}`, 'r')
-    const text = head.toString('latin1', 0, readSync(descriptor, head))
-    closeSync(descriptor)
-    if (text.includes('"originator":"codex-tui"')) return true
-    return BY_PROGRAM.some((sign) => text.includes(sign)) ? false : undefined
-  } catch {
-    return undefined
-  }
+  const start = textOf(transcript) ? startOf(transcript, 4096) : ''
+  if (start.includes('"originator":"codex-tui"')) return true
+  return BY_PROGRAM.some((sign) => start.includes(sign)) ? false : undefined
 }
 
 /** `/goal` fires no prompt event. The model can set a goal too, but only the person's is recorded as `user.goal`. */

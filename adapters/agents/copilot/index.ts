@@ -7,12 +7,13 @@ import { itemsOf, recordOf } from '../../../system/values.ts'
 import type { Budget, ConfigGap, Layout } from '../../adapter.ts'
 import { define } from '../../define.ts'
 import { type Check, folderTrust, type Machine, outsideGit, windowsKey } from '../../doctor.ts'
+import { HEADLESS_UNTOLD } from '../../driver.ts'
 import { jsonFile } from '../../exporter.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { seconds } from '../../families/hook-lists.ts'
 import type { ToolForm } from '../../families/tools.ts'
 import { commandsAsSkills } from '../../formats/commands.ts'
-import { commaSeparated } from '../../formats/rules.ts'
+import { commaSeparated, importsAgentsFile } from '../../formats/rules.ts'
 import type { SettingsForm } from '../../formats/settings.ts'
 import { describedBeyond, listed } from '../../formats/skills.ts'
 import { type Found, frontmatterOf, type HandMade, nameBelow, rule } from '../../importer.ts'
@@ -97,10 +98,10 @@ export const copilot = define({
   guest: { of: claude.id, alsoOf: ['vscode'], env: 'COPILOT_PROJECT_DIR' },
   trust: { first: 'trust the folder (`copilot -p` skips hooks and servers in an untrusted one without a word)' },
   notes: ({ project }) => [
-    'It does not tell hooks that a run is headless. Set KIT_ATTENDED=0 for one.',
+    HEADLESS_UNTOLD,
     'When several hooks answer a prompt with context, it keeps only the last.',
     'Started in a subfolder, it starts MCP servers there, so a relative script path breaks.',
-    ...(/(?:^|\s)@(?:\.\/)?AGENTS\.md(?:\s|$)/.test(project.usersText('CLAUDE.md'))
+    ...(importsAgentsFile(project.usersText('CLAUDE.md'))
       ? ['CLAUDE.md imports AGENTS.md, so it loads the rules twice. With kit installed, that line can go.']
       : []),
   ],

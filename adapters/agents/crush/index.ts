@@ -2,7 +2,7 @@ import { missing } from '../../../kit/gap.ts'
 import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { seconds } from '../../families/hook-lists.ts'
-import { serverTexts, serverValue, VARIABLE } from '../../formats/servers.ts'
+import { serverTexts, typedValue, VARIABLE } from '../../formats/servers.ts'
 import { plain } from '../../plain.ts'
 import { codec } from './runtime.ts'
 
@@ -64,7 +64,7 @@ export const crush = plain({
     file: CONFIG,
     importedFrom: [CONFIG, HIDDEN_CONFIG],
     key: 'mcp',
-    value: (server) => ({ type: 'stdio', ...serverValue(server) }),
+    value: typedValue,
     keys: { timeout: ['timeout', 's'], tools: 'enabled_tools', disabledTools: 'disabled_tools' },
     refusal: (server, { name }) =>
       serverTexts(server).some((text) => /[$`]/.test(text.replace(VARIABLE, '$2')))

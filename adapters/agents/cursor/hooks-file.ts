@@ -2,13 +2,12 @@
 import { itemsOf, type Payload, recordOf } from '../../../system/values.ts'
 import { type CommandForm, commandHooks } from '../../families/commands.ts'
 import type { Family } from '../../families/family.ts'
-import { FLAG, firstMistake, type Mistake, type Shapes, shape, TEXT } from '../../formats/shapes.ts'
+import { FLAG, firstMistake, isPositive, type Mistake, type Shapes, shape, TEXT } from '../../formats/shapes.ts'
 
 const KNOWN_EVENTS = `sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure subagentStart
   subagentStop beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit
   preCompact stop afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit workspaceOpen`.split(/\s+/)
 
-const isPositive = (value: unknown): boolean => typeof value === 'number' && value > 0
 const HOOK: Shapes = {
   matcher: TEXT,
   timeout: shape('a number above 0', isPositive),

@@ -2,7 +2,7 @@
 
 import { valuesIn } from '../../../kit/load/prompts.ts'
 import { define } from '../../define.ts'
-import { note } from '../../doctor.ts'
+import { note, onlyAsWorkspace } from '../../doctor.ts'
 import { seconds } from '../../families/hook-lists.ts'
 import { explainingArguments } from '../../formats/commands.ts'
 import { commaSeparated } from '../../formats/rules.ts'
@@ -165,7 +165,7 @@ export const cursor = define({
   ownSettings: { file: { project: 'cli.json', user: 'cli-config.json' } },
   doctor: {
     trust: () => note('trust', 'Its record of trusted workspaces cannot be read. Its Hooks tab shows what has loaded.'),
-    subfolder: () => 'It takes hooks from the folder that is open as the workspace, so open the project root.',
+    subfolder: onlyAsWorkspace,
   },
   importer: { alsoReads: ['/.claude/settings.json', '/.claude/agents'] },
 })

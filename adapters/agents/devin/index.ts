@@ -1,5 +1,7 @@
 // Devin's CLI and desktop app, written from its documentation. None of it was seen on a real Devin.
-import { CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
+
+import { HEADLESS_UNTOLD } from '../../driver.ts'
+import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { byTrigger } from '../../formats/rule-folders.ts'
 import { plain } from '../../plain.ts'
@@ -17,17 +19,17 @@ export const devin = plain({
   signs: ['.devin', '.windsurf', '.windsurfrules'],
   // A Claude Code that was started from Devin may have the variable too, but names its transcript.
   guest: { of: claude.id, env: 'DEVIN_PROJECT_DIR', without: ['transcript_path'] },
-  notes: () => ['It does not tell hooks that a run is headless. Set KIT_ATTENDED=0 for one.'],
+  notes: () => [HEADLESS_UNTOLD],
 
   family: commandHooks,
   hooks: {
     ...CLAUDE_HOOKS,
+    ...WHOLE_NAMES,
     runtime: 'agents/devin/runtime.ts',
     codec,
     // Unlike hooks.v1.json, this file exists in both scopes.
     file: CONFIG,
-    matcher: (names) => names && `^(${names.join('|')})$`,
-    covers: (matcher, tool) => new RegExp(matcher).test(tool),
+
     projectVariables: ['DEVIN_PROJECT_DIR'],
     denial: ({ decision, reason }) => decision === 'block' && reason,
   },

@@ -1,7 +1,7 @@
 import { define } from '../../define.ts'
 import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { withHint } from '../../formats/commands.ts'
-import { serverValue } from '../../formats/servers.ts'
+import { typedValue } from '../../formats/servers.ts'
 import { driver } from './driver.ts'
 import { displacedEvents, HOOK_FILES, inEitherFile, SETTINGS } from './hooks.ts'
 import { codec } from './runtime.ts'
@@ -76,7 +76,7 @@ export const droid = define({
   servers: {
     file: 'mcp.json',
     key: 'mcpServers',
-    value: (server) => ({ type: 'stdio', ...serverValue(server) }),
+    value: typedValue,
     keys: { timeout: ['timeout', 'ms'], tools: 'enabledTools', disabledTools: 'disabledTools' },
     noVariableInCommand: 'Pass it in `env`, or in `headers`.',
     approval: 'person decides',

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path'
 import { upwards } from '../../../system/upwards.ts'
 import { recordOf } from '../../../system/values.ts'
-import { type Doctor, folderTrust, type Machine } from '../../doctor.ts'
+import { type Doctor, folderTrust, type Machine, onlyAtRoot } from '../../doctor.ts'
 import { userPath } from '../../places.ts'
 import type { Self } from '../../self.ts'
 
@@ -35,5 +35,5 @@ function isTrusted(machine: Machine, self: Self): boolean {
 
 export const doctor: Doctor = {
   trust: (machine, self) => folderTrust(self, isTrusted(machine, self), 'it loads neither hooks nor skills'),
-  subfolder: () => 'A start from a subfolder loads neither hooks nor skills. Start it in the project root.',
+  subfolder: onlyAtRoot('A start from a subfolder loads neither hooks nor skills.'),
 }

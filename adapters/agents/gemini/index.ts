@@ -1,9 +1,11 @@
 import { recordOf } from '../../../system/values.ts'
 import type { Layout } from '../../adapter.ts'
 import { define } from '../../define.ts'
+import { HEADLESS_UNTOLD } from '../../driver.ts'
 import type { Entry } from '../../entries.ts'
-import { CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
+import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
+import { importsAgentsFile } from '../../formats/rules.ts'
 import { isAnyOf } from '../../importer.ts'
 import type { Self } from '../../self.ts'
 import { commands } from './commands.ts'
@@ -20,7 +22,7 @@ const RULES = 'GEMINI.md'
 /** Two routes to AGENTS.md would load it twice. Our own block does not count as one, or a second install would drop it. */
 function bridge({ project }: Layout, { path }: Self): Entry[] {
   const prose = project.usersText(RULES).replace(/(`+)[\s\S]*?\1/g, '')
-  const imported = /(?:^|\s)@(?:\.\/)?AGENTS\.md(?:\s|$)/.test(prose)
+  const imported = importsAgentsFile(prose)
   const named = [recordOf(project.data(path(SETTINGS))?.context).fileName].flat().includes('AGENTS.md')
   return imported || named || project.same(RULES, 'AGENTS.md')
     ? []
@@ -45,7 +47,7 @@ export const gemini = define({
   trust: { first: 'trust the folder, and acknowledge each subagent when it asks' },
   notes: () => [
     'Started in a subfolder, it loads the rules but no hooks, skills, servers, subagents or commands.',
-    'It does not tell hooks whether a person is there, so `ask` is always a denial. Set KIT_ATTENDED=0 for a headless run.',
+    `${HEADLESS_UNTOLD} An \`ask\` is always a denial.`,
     "A subagent's tool calls are guarded, but look like the main agent's.",
     'A subagent does not exist until a person has acknowledged it, and again after each change.',
     'No hook sees a file that a prompt names with @, and a command reaches hooks as its whole text.',
@@ -58,7 +60,7 @@ export const gemini = define({
     runtime: 'agents/gemini/runtime.ts',
     codec,
     file: SETTINGS,
-    matcher: (names, event) => (event === 'PreCompact' ? 'manual' : names && `^(${names.join('|')})$`),
+    matcher: (names, event) => (event === 'PreCompact' ? 'manual' : WHOLE_NAMES.matcher(names, event)),
     // Its timeouts are in milliseconds. Without a name, it shows the person the whole command.
     entry: ({ matcher, command, timeout }) => ({
       matcher,

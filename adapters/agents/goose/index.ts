@@ -1,4 +1,6 @@
 import { missing } from '../../../kit/gap.ts'
+import { onlyAtRoot } from '../../doctor.ts'
+import { HEADLESS_UNTOLD } from '../../driver.ts'
 import { type Entry, fileEntry } from '../../entries.ts'
 import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
@@ -27,10 +29,7 @@ export const goose = plain({
   folders: { project: '.goose', user: '~/.config/goose' },
   signs: ['.goose', '.goosehints'],
   onWindows: "It starts hooks with `sh`, so none runs unless Git's `bin` folder is on the PATH.",
-  notes: () => [
-    SUBFOLDER,
-    'It shows no warnings, and does not tell hooks that a run is headless. Set KIT_ATTENDED=0 for one.',
-  ],
+  notes: () => [SUBFOLDER, 'It shows no warnings.', HEADLESS_UNTOLD],
 
   family: commandHooks,
   hooks: {
@@ -94,6 +93,6 @@ export const goose = plain({
       copy: ['disabledPlugins'],
     },
   ],
-  doctor: { subfolder: () => `${SUBFOLDER} Start it in the project root.` },
+  doctor: { subfolder: onlyAtRoot(SUBFOLDER) },
   importer: { unread: ['agents', 'recipes'] },
 })

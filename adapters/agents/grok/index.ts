@@ -3,6 +3,8 @@ import { outsideGit } from '../../doctor.ts'
 import { blocking, CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { withHint } from '../../formats/commands.ts'
+import { untypedValue } from '../../formats/servers.ts'
+import { plainFields, sameNames } from '../../formats/subagents.ts'
 import { claude } from '../claude/index.ts'
 import { disabledHooks, trust } from './doctor.ts'
 import { driver } from './driver.ts'
@@ -88,7 +90,7 @@ export const grok = define({
   servers: {
     file: CONFIG,
     key: 'mcp_servers',
-    value: ({ command, args, env, url, headers }) => ({ command, args, env, url, headers }),
+    value: untypedValue,
     // It takes `type = "sse"`, but then speaks streamable HTTP. It ignores `cwd` too.
     noSse: true,
     keys: { timeout: ['tool_timeout_sec', 's'] },
@@ -100,9 +102,9 @@ export const grok = define({
   subagents: {
     folder: 'agents',
     caveat: '{name} runs it by name, but does not list it to the model, so a skill or a prompt has to name it.',
-    fields: ({ name, description }, { tools }) => ({ name, description, tools }),
+    fields: plainFields,
     // With one name that it does not know, a subagent gets every tool. It knows these.
-    toolNames: Object.fromEntries(SUBAGENT_TOOLS.map((tool) => [tool, [tool]])),
+    toolNames: sameNames(SUBAGENT_TOOLS),
     // A subagent keeps the MCP tools of its conversation, whatever its list says.
     guard: {},
   },

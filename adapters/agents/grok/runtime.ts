@@ -6,7 +6,13 @@ import type { HookCall } from '../../../runtime/protocol.ts'
 import type { Decision } from '../../../runtime/verdicts.ts'
 import { isInside } from '../../../system/paths.ts'
 import { type Payload, recordOf, textOf } from '../../../system/values.ts'
-import { decodeCall, encodeAnswer } from '../../families/claude-hooks/protocol.ts'
+import {
+  changes,
+  decodeCall,
+  encodeAnswer,
+  eventAnswered,
+  refuseCutInput,
+} from '../../families/claude-hooks/protocol.ts'
 import { decodeTool, formOf, orPlan } from '../../families/tools.ts'
 import { userPath } from '../../places.ts'
 import type { Facts } from '../../self.ts'
@@ -51,8 +57,7 @@ function conversation({ folders }: Facts, payload: Payload, event: EventName): P
 
 function decode(facts: Facts, payload: Payload, event: EventName): HookCall | undefined {
   if (isOther(payload, event)) return undefined
-  if (event === 'PreToolUse' && payload.toolInputTruncated === true)
-    throw new Error('its arguments are too large, and arrived cut short')
+  refuseCutInput(payload, event)
   const { session, attended } = conversation(facts, payload, event)
   const result = readableResult(payload)
   const common = {
@@ -82,9 +87,7 @@ export const codec = (facts: Facts): Codec => ({
   decode: (payload, event) => decode(facts, payload, event),
   encode(decision: Decision, event, payload = {}) {
     const { input, result, ask, deny = neverAsks(payload) ? ask : undefined } = decision
-    const rewrite = input === undefined ? undefined : { updatedInput: input }
-    const changes = result === undefined ? rewrite : { updatedToolOutput: sentResult(result, payload) }
-    const native = payload.hook_event_name === 'PostToolUseFailure' ? 'PostToolUseFailure' : event
-    return encodeAnswer({ ...decision, deny }, event, native, changes)
+    const changed = changes(result === undefined ? { input } : { result: sentResult(result, payload) })
+    return encodeAnswer({ ...decision, deny }, event, eventAnswered(event, payload), changed)
   },
 })

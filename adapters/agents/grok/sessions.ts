@@ -1,19 +1,19 @@
 // What only Grok Build's folders tell of a conversation. They lie at sessions/<working folder>/<id>, and are internal.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import { attempt } from '../../../system/attempt.ts'
+import { textIn } from '../../../system/text-in.ts'
+import { type Payload, parsedRecord } from '../../../system/values.ts'
 
 const NESTING = 8
 
+/** Ids are in order of time, so the newest comes first. */
 function foldersIn(folder: string): string[] {
-  try {
-    // Ids are in order of time, so the newest comes first.
-    return readdirSync(folder)
-      .sort()
-      .reverse()
-      .map((name) => `${folder}/${name}`)
-  } catch {
-    return []
-  }
+  const names = attempt(() => readdirSync(folder)) ?? []
+  return names
+    .sort()
+    .reverse()
+    .map((name) => `${folder}/${name}`)
 }
 
 /** A subagent names no parent, but the parent's folder lists it. It may have been given another working folder. */
@@ -35,13 +35,7 @@ export function rootOf(subagent: string, left = NESTING): string | undefined {
     : parent
 }
 
-function fileIn(session: string, name: string): Record<string, unknown> {
-  try {
-    return JSON.parse(readFileSync(`${session}/${name}`, 'utf8')) ?? {}
-  } catch {
-    return {}
-  }
-}
+const fileIn = (session: string, name: string): Payload => parsedRecord(textIn(`${session}/${name}`)) ?? {}
 
 /** As of the latest start. Undefined in any doubt. */
 export function isHeadless(session: string): boolean | undefined {

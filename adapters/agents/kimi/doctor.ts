@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { itemsOf, recordOf } from '../../../system/values.ts'
+import { isOn, itemsOf, recordOf } from '../../../system/values.ts'
 import { type Check, type Doctor, folderTrust, type Machine, problem } from '../../doctor.ts'
 import { userPath } from '../../places.ts'
 import type { Self } from '../../self.ts'
@@ -7,7 +7,7 @@ import { CONFIG } from './hooks.ts'
 
 function isTrusted(machine: Machine, { folders }: Self): boolean {
   const { env, data, list, text, project } = machine
-  if (/^(1|true|yes|on)$/i.test(env.KIMI_CODE_TRUST_WORKSPACE ?? '')) return true
+  if (isOn(env.KIMI_CODE_TRUST_WORKSPACE)) return true
   if (recordOf(data(userPath(folders, CONFIG, machine)).workspace).require_trust === false) return true
   const records = userPath(folders, 'workspace-trust', machine)
   return list(records).some((name) =>

@@ -1,9 +1,11 @@
 import { recordOf } from '../../../system/values.ts'
 import { define } from '../../define.ts'
+import { HEADLESS_UNTOLD } from '../../driver.ts'
 import { fileEntry } from '../../entries.ts'
 import { commandsAsSkills } from '../../formats/commands.ts'
 import { fileText } from '../../formats/prompts.ts'
 import { bearerHeader, bearerOf, literal, lostVariables, tableOf } from '../../formats/server-variables.ts'
+import { sameNames } from '../../formats/subagents.ts'
 import { doctor } from './doctor.ts'
 import { driver } from './driver.ts'
 import { CONFIG, inUserConfig } from './hooks.ts'
@@ -21,7 +23,7 @@ export const kimi = define({
   release: { package: '@moonshot-ai/kimi-code', versions: ['2.11.1'] },
   caveat: '{name} runs no hooks of a project, so each person needs `kit install --global`, and `kit trust` here.',
   notes: () => [
-    'It does not tell hooks whether a person is there, so `ask` is always a denial. Set KIT_ATTENDED=0 for a headless run.',
+    `${HEADLESS_UNTOLD} An \`ask\` is always a denial.`,
     'A note after a tool waits for the next result that succeeds and has under 2,000 characters, or for the next prompt.',
     'A skill or command that a person starts fires no prompt hook.',
     "A person sees a handler's warning only if it comes with a prompt.",
@@ -70,8 +72,13 @@ export const kimi = define({
     key: 'mcpServers',
     // It expands no variable, but a server inherits them all.
     value: ({ command, args, env = {}, url, headers = {}, sse }) => ({
-      ...{ transport: sse ? 'sse' : undefined, command, args, env: tableOf(env, literal) },
-      ...{ url, headers: tableOf(headers, literal), bearerTokenEnvVar: bearerOf(headers) },
+      transport: sse ? 'sse' : undefined,
+      command,
+      args,
+      env: tableOf(env, literal),
+      url,
+      headers: tableOf(headers, literal),
+      bearerTokenEnvVar: bearerOf(headers),
     }),
     usual: ({ transport, headers, bearerTokenEnvVar }) => ({
       type: transport,
@@ -94,7 +101,7 @@ export const kimi = define({
       description,
       tools,
     }),
-    toolNames: { ...Object.fromEntries(SAME_NAMES.map((tool) => [tool, [tool]])), WebFetch: ['FetchURL'] },
+    toolNames: { ...sameNames(SAME_NAMES), WebFetch: ['FetchURL'] },
     serverTool: (server, tool) => (server === '*' ? 'mcp__*' : `mcp__${server}__${tool}`),
     entries: (keys, _, path) => [fileEntry(path, fileText({}, { ...keys, prompt: withRules(`${keys.prompt}`) }))],
   },

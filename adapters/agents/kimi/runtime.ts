@@ -3,7 +3,7 @@ import type { Codec } from '../../../runtime/host.ts'
 import type { HookCall } from '../../../runtime/protocol.ts'
 import type { Decision } from '../../../runtime/verdicts.ts'
 import { isInside } from '../../../system/paths.ts'
-import { type Payload, recordOf, textOf } from '../../../system/values.ts'
+import { isRecord, type Payload, parsedRecord, recordOf, textOf } from '../../../system/values.ts'
 import { decodeCall } from '../../families/claude-hooks/protocol.ts'
 import { contentText, dialog } from '../../families/payload.ts'
 import { decodeTool, folderOf, formOf, orPlan } from '../../families/tools.ts'
@@ -18,12 +18,8 @@ const APPROVED = '## Approved Plan:\n'
 const TEXT_ONLY = /^(Bash|Read|Write|Edit|Grep)$/
 
 function picked(output: string): Pick<Tool, 'question' | 'answer'> | undefined {
-  try {
-    const answers = recordOf(JSON.parse(output).answers)
-    return dialog(Object.keys(answers), Object.values(answers))
-  } catch {
-    return undefined
-  }
+  const answers = parsedRecord(output)?.answers
+  return isRecord(answers) ? dialog(Object.keys(answers), Object.values(answers)) : undefined
 }
 
 function outcome({ kind, input }: Tool, { tool_output: result, error }: Payload): Partial<Tool> {

@@ -1,5 +1,5 @@
 import { define } from '../../define.ts'
-import { type Check, type Machine, problem } from '../../doctor.ts'
+import { type Check, type Machine, turnedOffByVariable } from '../../doctor.ts'
 import type { ToolCall } from '../../driver.ts'
 import { hidesClaudeFile, IN_PROCESS, pluginHooks } from '../../families/plugin.ts'
 import type { Place } from '../../places.ts'
@@ -35,7 +35,7 @@ const variableChecks = ({ env }: Machine, self: Self): Check[] =>
   Object.entries(SWITCHES)
     .map(([name, lost]) => [variableOf(self, name), lost] as const)
     .filter(([name]) => /^(1|true)$/i.test(env[name] ?? ''))
-    .map(([name, lost]) => problem('settings', `${name} is set, which turns ${lost} off.`, `Unset ${name}.`))
+    .map(([name, lost]) => turnedOffByVariable(name, lost))
 
 export const opencode = define({
   id: 'opencode',

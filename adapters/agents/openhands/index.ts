@@ -1,4 +1,6 @@
 import type { ProjectFiles } from '../../adapter.ts'
+import { onlyAtRoot } from '../../doctor.ts'
+import { HEADLESS_UNTOLD } from '../../driver.ts'
 import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { type CommandForm, commandHooks } from '../../families/commands.ts'
 import type { Family } from '../../families/family.ts'
@@ -45,7 +47,8 @@ export const openhands = plain({
   notes: () => [
     SUBFOLDER,
     "A project's hooks.json hides the person's own, and a `hooks` key in it hides the events beside that key.",
-    'It shows no warnings, and does not tell hooks that a run is headless. Set KIT_ATTENDED=0 for one.',
+    'It shows no warnings.',
+    HEADLESS_UNTOLD,
   ],
   user: { servers: 'mcp.json' },
 
@@ -95,6 +98,6 @@ export const openhands = plain({
   skills: { personOnly: {} },
   rules: { files: ['/AGENTS.md', '/CLAUDE.md', '/GEMINI.md', '/.cursorrules'] },
   settings: [{ files: [['project', HOOKS]], copy: 'whole' }],
-  doctor: { subfolder: () => `${SUBFOLDER} Start it in the project root.` },
+  doctor: { subfolder: onlyAtRoot(SUBFOLDER) },
   importer: { unread: ['microagents'] },
 })

@@ -1,9 +1,10 @@
 import { withFrontmatter } from '../../../kit/load/frontmatter.ts'
+import { isOn } from '../../../system/values.ts'
 import { define } from '../../define.ts'
-import { type Check, folderTrust, type Machine, problem } from '../../doctor.ts'
-import { DUMMY_KEY, STAND_IN, userFiles } from '../../driver.ts'
+import { type Check, folderTrust, type Machine, onlyAtRoot, turnedOffByVariable } from '../../doctor.ts'
+import { DUMMY_KEY, HEADLESS_UNTOLD, STAND_IN, userFiles } from '../../driver.ts'
 import { fileEntry } from '../../entries.ts'
-import { blocking, CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
+import { blocking, CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { stamp } from '../../formats/own-settings.ts'
 import { readPermissions } from '../../formats/permission-rules.ts'
@@ -33,9 +34,7 @@ const usualRule = (rule: string): string =>
 
 /** What `--bare` and `--safe-mode` set. */
 const bareModes = ({ env }: Machine): Check[] =>
-  ['QWEN_CODE_SIMPLE', 'QWEN_CODE_SAFE_MODE']
-    .filter((name) => /^(1|true|yes|on)$/i.test(env[name] ?? ''))
-    .map((name) => problem('settings', `${name} is set, which turns hooks off.`, `Unset ${name}.`))
+  ['QWEN_CODE_SIMPLE', 'QWEN_CODE_SAFE_MODE'].flatMap((name) => (isOn(env[name]) ? turnedOffByVariable(name) : []))
 
 export const qwen = define({
   id: 'qwen',
@@ -54,7 +53,7 @@ export const qwen = define({
   release: { package: '@qwen-code/qwen-code', versions: ['0.24.4'] },
   notes: () => [
     SUBFOLDER,
-    'It does not tell hooks whether a person is there. Set KIT_ATTENDED=0 for a headless run.',
+    HEADLESS_UNTOLD,
     "Outside yolo mode, it starts a project's server only once a person has approved it.",
     "It reads Claude Code's .mcp.json too, and expands no variable there.",
   ],
@@ -67,7 +66,7 @@ export const qwen = define({
     codec,
     file: SETTINGS,
     launch: { briefDenial: blocking },
-    matcher: (names) => names && `^(${names.join('|')})$`,
+    matcher: WHOLE_NAMES.matcher,
     entry: (hook) => CLAUDE_HOOKS.entry({ ...hook, timeout: Math.min(hook.timeout, LONGEST_HOOK) }),
     needs: (_, { path }) => needs(path(SETTINGS)),
     projectVariables: ['QWEN_PROJECT_DIR'],
@@ -199,7 +198,7 @@ export const qwen = define({
         ? folderTrust(self, listedAsTrusted(machine, self) === true, 'it loads no hooks, rules or servers')
         : undefined,
     examine: bareModes,
-    subfolder: () => `${SUBFOLDER} Start it in the project root.`,
+    subfolder: onlyAtRoot(SUBFOLDER),
   },
   importer: {
     find: (project, { path }) => readPermissions(path(SETTINGS), project, 'project', usualRule),

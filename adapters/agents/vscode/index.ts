@@ -1,11 +1,12 @@
 // The agent built into VS Code, written from its documentation and source. None of it was seen on a real VS Code.
 import { missing } from '../../../kit/gap.ts'
-import { note } from '../../doctor.ts'
+import { note, onlyAsWorkspace } from '../../doctor.ts'
 import { CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { seconds } from '../../families/hook-lists.ts'
 import { commandsAsSkills } from '../../formats/commands.ts'
-import { serverValue } from '../../formats/servers.ts'
+import { typedValue } from '../../formats/servers.ts'
+import { plainFields } from '../../formats/subagents.ts'
 import type { Place } from '../../places.ts'
 import { plain } from '../../plain.ts'
 import { claude } from '../claude/index.ts'
@@ -86,7 +87,7 @@ export const vscode = plain({
   servers: {
     file: SERVERS,
     key: 'servers',
-    value: (server) => ({ type: 'stdio', ...serverValue(server) }),
+    value: typedValue,
     keys: { cwd: 'cwd' },
     variable: '${env:NAME}',
     editorVariables: true,
@@ -100,7 +101,7 @@ export const vscode = plain({
   subagents: subagents && {
     ...subagents,
     folder: shared('agents'),
-    fields: ({ name, description }, { tools }) => ({ name, description, tools }),
+    fields: plainFields,
     sharedWith: { id: copilot.id, place: copilot.subagent },
     read: () => [],
   },
@@ -110,7 +111,7 @@ export const vscode = plain({
   settings: [settings],
   doctor: {
     trust: () => note('trust', 'Its record of trusted workspaces cannot be read. Its Hooks output shows what has run.'),
-    subfolder: () => 'It takes hooks from the folder that is open as the workspace, so open the project root.',
+    subfolder: onlyAsWorkspace,
   },
   importer: { alsoReads: ['/.claude/agents', 'hooks', 'agents'] },
 })

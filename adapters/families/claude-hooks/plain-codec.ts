@@ -3,12 +3,12 @@ import type { EventName, Tool } from '../../../kit/event.ts'
 import type { Codec } from '../../../runtime/host.ts'
 import type { HookCall } from '../../../runtime/protocol.ts'
 import { isInside } from '../../../system/paths.ts'
-import { itemsOf, type Payload, recordOf, textOf, textsIn } from '../../../system/values.ts'
+import { type Payload, recordOf, textOf, textsIn } from '../../../system/values.ts'
 import { userPath } from '../../places.ts'
 import type { Facts } from '../../self.ts'
 import { contentText } from '../payload.ts'
 import { decodeTool, folderOf, formOf, orPlan, type ToolForm } from '../tools.ts'
-import { changes, decodeCall, encodeAnswer } from './protocol.ts'
+import { changes, decodeCall, encodeAnswer, eventAnswered, wakeUpPrompts } from './protocol.ts'
 
 /** How the prompts start that the agent submits by itself. */
 const OWN_PROMPT = /^(Stop hook feedback:|<task-notification>)/
@@ -46,9 +46,8 @@ export function decodePlain(
   const call = decodeCall(payload, event, (name, cwd) =>
     orPlan(decodeTool(form, name, input, cwd), (path) => isInside(userPath(folders, 'plans'), path)),
   )
-  // A wake-up arrives just like a typed prompt. Only the stop before it lists its text.
-  const wakeUps = payload.session_crons ?? payload.crons
-  if (wakeUps) return { ...call, scheduled: itemsOf(wakeUps).flatMap((job) => textOf(recordOf(job).prompt) ?? []) }
+  const scheduled = wakeUpPrompts(payload.session_crons ?? payload.crons)
+  if (scheduled) return { ...call, scheduled }
   if (!('tool' in call)) return call
   const cwd = folderOf(form, input, call.cwd)
   if (event !== 'PostToolUse') return { ...call, cwd, ...(form?.notifies && { unblanked: 'always' }) }
@@ -56,12 +55,8 @@ export function decodePlain(
   const answer = outcome.answer || answersIn(outcome.output, form) || undefined
   const isRunning = call.tool.kind === 'shell' && !outcome.failed && (input.run_in_background || input.is_background)
   const tool = { ...call.tool, ...outcome, answer, ...((isRunning || form?.notifies) && { failed: undefined }) }
-  return { ...call, cwd, tool, ...{ result } }
+  return { ...call, cwd, tool, result } as HookCall
 }
-
-/** The agent's name for the event that is being answered. */
-export const eventAnswered = (event: EventName, payload: Payload | undefined): string =>
-  event === 'PostToolUse' && payload?.hook_event_name === 'PostToolUseFailure' ? 'PostToolUseFailure' : event
 
 export const codec = (facts: Facts): Codec => ({
   decode(payload, event) {

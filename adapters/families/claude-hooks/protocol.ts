@@ -2,7 +2,7 @@
 import type { EventName, Tool, Verdict } from '../../../kit/event.ts'
 import type { HookCall } from '../../../runtime/protocol.ts'
 import type { Decision } from '../../../runtime/verdicts.ts'
-import { type Payload, recordOf, textOf } from '../../../system/values.ts'
+import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
 import { sessionSource } from '../payload.ts'
 
 export function decodeCall(payload: Payload, type: EventName, toolOf: (name: string, cwd: string) => Tool): HookCall {
@@ -67,4 +67,18 @@ export function encodeAnswer(verdict: Verdict, event: EventName, native: string 
     ...(verdict.warn && { systemMessage: verdict.warn }),
   }
   return Object.keys(answer).length > 0 ? JSON.stringify(answer) : ''
+}
+
+/** The agent's name for the event that is being answered. */
+export const eventAnswered = (event: EventName, payload: Payload | undefined): string =>
+  event === 'PostToolUse' && payload?.hook_event_name === 'PostToolUseFailure' ? 'PostToolUseFailure' : event
+
+/** A wake-up arrives just like a typed prompt. Only the stop before it lists its text. */
+export const wakeUpPrompts = (jobs: unknown): string[] | undefined =>
+  jobs ? itemsOf(jobs).flatMap((job) => textOf(recordOf(job).prompt) ?? []) : undefined
+
+/** A guard cannot judge a call of which it is shown only the start. */
+export function refuseCutInput({ toolInputTruncated }: Payload, event: EventName): void {
+  if (event === 'PreToolUse' && toolInputTruncated === true)
+    throw new Error('its arguments are too large, and arrived cut short')
 }

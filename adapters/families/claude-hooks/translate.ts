@@ -40,7 +40,7 @@ export function matchedKinds(matchers: string[]): Exclude<ToolKind, 'other'>[] {
 }
 
 /** One word of the shell-free form, in which only `${VAR}` expands. */
-function shellWord(word: string): string {
+function wordWithVariables(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `"${word.replace(/["\\`]|\$(?!\{\w+\})/g, '\\$&')}"`
 }
 
@@ -67,7 +67,7 @@ const STOP_ROUNDS = 50
 
 function commandOf({ command = '', args }: Payload): string {
   const words = [command ?? '', ...itemsOf(args)].map(String)
-  return Array.isArray(args) ? words.map(shellWord).join(' ') : words.join().trim()
+  return Array.isArray(args) ? words.map(wordWithVariables).join(' ') : words.join().trim()
 }
 
 function optionsOf({ event, group, hook }: ConfiguredHook): RunSpec['options'] {
