@@ -94,3 +94,5 @@ export function targetsOf(agents: string[]): (Target & { adapter: Agent })[] {
     .filter(({ id }) => versions.has(id))
     .map((adapter) => ({ adapter, version: versions.get(adapter.id) }))
 }
+
+export const targetIds = (targets: Target[]): string[] => targets.map(({ adapter }) => adapter.id)

@@ -6,6 +6,7 @@ import { degraded, type Gap, leftOut, missing, toAccept } from '../kit/gap.ts'
 import { type Hook, modeFor, reaches } from '../kit/model.ts'
 import { itemOf } from '../kit/permission.ts'
 import { kindsSeen, toolsOn } from '../kit/tool-filter.ts'
+import { unique } from '../system/grouped.ts'
 import type { Adapter, Target } from './adapter.ts'
 
 /** An undefined version is the current one. */
@@ -138,7 +139,7 @@ export function isAdvised(hook: Hook, target: Target): boolean {
 export function worst(gaps: Gap[]): Gap | undefined {
   const total = gaps.filter(({ status }) => status === 'missing')
   const counted = total.length > 0 ? total : gaps
-  const joined = (texts: string[]): string => [...new Set(texts)].join(' ')
+  const joined = (texts: string[]): string => unique(texts).join(' ')
   return (
     counted[0] && {
       status: counted[0].status,

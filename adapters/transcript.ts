@@ -1,11 +1,10 @@
 // What `kit replay` needs to know of an agent: where it keeps its conversations, and which hook payloads their records
 // stand for. A transcript is outside input, so nothing about a record's shape is taken on trust.
 
-import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { EventName } from '../kit/event.ts'
 import type { Codec, Host, Plugin } from '../runtime/host.ts'
-import { attempt } from '../system/attempt.ts'
+import { entriesIn, subfolderNames } from '../system/folder-entries.ts'
 import { type Payload, parsedRecord } from '../system/values.ts'
 import type { Folders } from './places.ts'
 
@@ -98,9 +97,6 @@ export function throughCodec(aliases: Record<string, EventName> = {}): Transcrip
 /** A JSON object that a record holds as text. Empty if it is none. */
 export const objectIn = (text: unknown): Payload => parsedRecord(text) ?? {}
 
-/** None if `folder` is missing, or may not be read. */
-const entriesIn = (folder: string): Dirent[] => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
-
 /** The JSON Lines files right inside `folder` whose names start with `prefix`. */
 export const transcriptsIn = (folder: string, prefix = ''): string[] =>
   entriesIn(folder)
@@ -113,5 +109,4 @@ export const transcriptsUnder = (folder: string): string[] => [
 ]
 
 /** The paths of the folders right inside `folder`. */
-export const foldersIn = (folder: string): string[] =>
-  entriesIn(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))
+export const foldersIn = (folder: string): string[] => subfolderNames(folder).map((name) => join(folder, name))

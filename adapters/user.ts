@@ -3,6 +3,7 @@ import { EVENTS } from '../kit/event.ts'
 import { missing } from '../kit/gap.ts'
 import { mapValues } from '../kit/text.ts'
 import type { OwnHooks } from '../runtime/user/protocol.ts'
+import { unique } from '../system/grouped.ts'
 import type { Placement } from './adapter.ts'
 import { type Agent, define, type Forkable } from './define.ts'
 import { type Folders, fromHome, type Place, pathOf, userPath } from './places.ts'
@@ -57,7 +58,7 @@ function selfContained(placement: Placement, { name }: Agent): Placement {
 /** The usual ones, and where a variable has moved them to. */
 function hookFilesOf({ hookFiles, folders }: Agent): string[] {
   const moved = hookFiles.flatMap((path) => (path.startsWith('~/') ? fromHome(userPath(folders, path.slice(1))) : []))
-  return [...new Set([...hookFiles, ...moved])]
+  return unique([...hookFiles, ...moved])
 }
 
 function definedForUser(agent: Agent): Agent {

@@ -17,6 +17,16 @@ export class Refusal extends Error {
   }
 }
 
+/** Undefined where `work` refuses its input. Any other error goes on. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof Refusal) return undefined
+    throw error
+  }
+}
+
 export function describeProblem({ file, line, message, next }: Problem): string {
   const place = file ? `${file}${line ? `:${line}` : ''}: ` : ''
   return `${place}${message}${next ? `\n  ${next}` : ''}`

@@ -1,3 +1,4 @@
+import { unique } from '../system/grouped.ts'
 import { absolutePath } from '../system/paths.ts'
 import type { FileEdit, Tool } from './event.ts'
 
@@ -40,6 +41,6 @@ export function readPatch(patch: string, cwd: string): FileEdit[] {
 }
 
 export function editTool(name: string, input: unknown, edits: FileEdit[]): Tool {
-  const paths = [...new Set(edits.map(({ path }) => path))]
+  const paths = unique(edits.map(({ path }) => path))
   return { kind: 'edit', name, input, paths, edits, written: edits.map(({ written }) => written).join('') }
 }

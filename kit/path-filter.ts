@@ -3,6 +3,7 @@ import { type Dirent, readdirSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
 import type { ShellCommand } from '../shell/types.ts'
 import { hasWildcard, nameMatches } from '../system/glob.ts'
+import { unique } from '../system/grouped.ts'
 import { relativePath } from '../system/paths.ts'
 import { ignoresCase, realPath } from '../system/real-paths.ts'
 
@@ -61,7 +62,7 @@ export class PathFilter {
 
   private namesOf(file: string): string[] {
     const names = [file, join(realPath(dirname(file)), basename(file)), realPath(file)]
-    const ways = [...new Set(names)].map((name) => relativePath(this.project, name))
+    const ways = unique(names).map((name) => relativePath(this.project, name))
     // An outside name for a file of the project would slip past every `!` pattern.
     const inside = ways.filter((way) => !way.startsWith('../'))
     return inside.length > 0 ? inside : ways

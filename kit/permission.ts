@@ -1,4 +1,6 @@
 // A rule without code, and the form in which it passes for a handler.
+
+import { unique } from '../system/grouped.ts'
 import type { ToolKind } from './event.ts'
 import type { CodeHook, Hook, Item, Mode } from './model.ts'
 import type { PermissionCase } from './permission-schema.ts'
@@ -52,7 +54,7 @@ export function asHandler(permission: Permission): PermissionHook {
     permission,
     kind: 'code',
     on: ['PreToolUse'],
-    tools: [...new Set(subjectsOf(permission).flatMap((subject) => KINDS[subject]))],
+    tools: unique(subjectsOf(permission).flatMap((subject) => KINDS[subject])),
     blocks: verdict !== 'warn',
     mode: stops ? permission.mode : undefined,
   }

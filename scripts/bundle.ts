@@ -5,6 +5,7 @@ import { type BuildOptions, build, type Metafile, type Plugin, transform } from 
 import fs from 'fs-extra'
 import { HANDLER_BUILD } from '../installer/compile/bundling.ts'
 import { mapValues } from '../kit/text.ts'
+import { unicodeEscape } from '../system/escapes.ts'
 import { withModulesOnDemand } from './on-demand.ts'
 
 interface Options extends BuildOptions {
@@ -22,8 +23,7 @@ async function finished(bundled: string, onDemand?: RegExp): Promise<string> {
 }
 
 /** esbuild leaves regular expressions as they are, and one character beyond ASCII makes a whole file slow to load. */
-export const inAscii = (code: string): string =>
-  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+export const inAscii = (code: string): string => code.replace(/[\x80-\uffff]/g, unicodeEscape)
 
 export async function bundle(
   entryPoints: Record<string, string>,

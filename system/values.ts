@@ -1,4 +1,5 @@
 // Narrows values that came from outside, such as a payload or a config file.
+import { literalPattern } from './escapes.ts'
 
 export type Payload = Record<string, unknown>
 
@@ -26,7 +27,7 @@ export function mapTexts<T>(value: T, change: (text: string, key: string) => str
 /** A pattern for any of these texts. Of two that start alike, it takes the longer. */
 export function anyOf(texts: string[]): RegExp {
   const longestFirst = texts.toSorted((a, b) => b.length - a.length)
-  return new RegExp(longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g')
+  return new RegExp(longestFirst.map(literalPattern).join('|'), 'g')
 }
 
 /** Past this length, one pass with a pattern costs less than a pass for each part. */
@@ -50,3 +51,6 @@ export function parsedRecord(text: unknown): Payload | undefined {
 
 /** Whether a variable or a setting says yes, as most programs read one. */
 export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(`${value}`)
+
+/** A copy as it would be read back from a JSON file, and so without the keys that are undefined. */
+export const asStored = <T>(value: T): T => JSON.parse(JSON.stringify(value))

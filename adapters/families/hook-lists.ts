@@ -1,11 +1,12 @@
 // For agents whose config has `hooks: { <event>: [ <group or entry> ] }`.
 import type { ToolKind } from '../../kit/event.ts'
+import { unique } from '../../system/grouped.ts'
 import { itemsOf, recordOf } from '../../system/values.ts'
 import type { Adapter, ListedHook, ProjectFiles } from '../adapter.ts'
 
 /** The agent's tool names for these kinds, each a regular expression for a whole name. */
 export function toolNames(tools: Adapter['tools'], kinds: ToolKind[]): string[] {
-  return [...new Set(kinds.flatMap((kind) => tools[kind]?.names ?? []))]
+  return unique(kinds.flatMap((kind) => tools[kind]?.names ?? []))
 }
 
 export const seconds = (milliseconds: number): number => Math.ceil(milliseconds / 1000)

@@ -1,8 +1,9 @@
 // Which of a plugin's files are copied into the run time, and how its items find them there.
 import { posix } from 'node:path'
-import { Refusal } from '../../kit/errors.ts'
+import { unlessRefused } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import type { ServerSpec } from '../../kit/schema.ts'
+import { unique } from '../../system/grouped.ts'
 import { PLUGIN_ENDING } from '../families/claude-hooks/plugin-program.ts'
 import { RUNTIME } from '../families/hook-command.ts'
 
@@ -23,15 +24,8 @@ export const copyName = (plugin: string): string => prefixOf(plugin) + PLUGIN_EN
 /** The same from the project root. */
 export const copyPath = (plugin: string): string => `${RUNTIME}/programs/${copyName(plugin)}`
 
-export function kindIn(folder: KitFolder, path: string): string | undefined {
-  try {
-    return folder.kind(path)
-  } catch (error) {
-    // A link that leads out of the plugin.
-    if (error instanceof Refusal) return undefined
-    throw error
-  }
-}
+/** Undefined also for a link that leads out of the plugin. */
+export const kindIn = (folder: KitFolder, path: string): string | undefined => unlessRefused(() => folder.kind(path))
 
 /** All that could be a path in the plugin: each run of steps, and each of its tails. */
 export const pathsIn = (text: string): string[] =>
@@ -44,7 +38,9 @@ export function programPaths(folder: KitFolder, users: string): string[] {
   if (!PLUGIN_ROOT.test(users)) return []
   const exists = (path: string): boolean => kindIn(folder, path) === 'file'
   const below = (tops: string[]): string[] =>
-    [...new Set(tops)].flatMap((top) => [top, ...folder.paths(top, `${top}/`)]).filter(exists)
+    unique(tops)
+      .flatMap((top) => [top, ...folder.paths(top, `${top}/`)])
+      .filter(exists)
   const folders = [...folder.list('')].flatMap(([name, kind]) => (kind === 'folder' ? name : []))
   const loose = [...folder.list('').keys()].filter((name) => !NOT_CODE.test(name) && exists(name))
   const programs = pathsIn(users).filter(exists)
@@ -57,7 +53,7 @@ export function programPaths(folder: KitFolder, users: string): string[] {
     ...folders.filter((name) => !NOT_CODE.test(name)),
     ...named.filter((path) => kindIn(folder, path) === 'folder'),
   ])
-  return [...new Set([...loose, ...whole, ...programs, ...beside, ...spelt])].sort()
+  return unique([...loose, ...whole, ...programs, ...beside, ...spelt]).sort()
 }
 
 /** The files that stand first in a command. One may lack the `#!` by which a kit's programs are told. */

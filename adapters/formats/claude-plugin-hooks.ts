@@ -7,12 +7,12 @@ import type { HookEntry } from '../../kit/load/items.ts'
 import type { Problems } from '../../kit/load/problems.ts'
 import { hookSettings } from '../../kit/load/specs.ts'
 import type { Payload } from '../../system/values.ts'
+import { asStored } from '../../system/values.ts'
 import { namesIn } from '../families/claude-hooks/matcher.ts'
 import { matchedKinds, translateHooks } from '../families/claude-hooks/translate.ts'
 import type { RunSpec } from '../importer.ts'
 import { copyName, kindIn, pathsIn, prefixOf, programPaths } from './claude-plugin-files.ts'
 import { withPlainTools } from './claude-plugin-names.ts'
-import { asStored } from './native.ts'
 
 export interface Config {
   file: string
@@ -22,7 +22,7 @@ export interface Config {
 const NEEDS_SETTINGS = /\$\{user_config\./
 
 /** Undefined unless the matcher only lists tools that each have a kind. */
-function kindsOf({ on, options }: RunSpec): ToolKind[] | undefined {
+function kindsOf({ on, options }: RunSpec): Exclude<ToolKind, 'other'>[] | undefined {
   const names = options?.matcher?.flatMap((matcher) => namesIn(matcher) ?? '') ?? ['']
   const known = (name: string): boolean => name !== '' && matchedKinds([name]).length > 0
   return TOOL_EVENTS.includes(on) && names.every(known) ? matchedKinds(names) : undefined

@@ -11,7 +11,8 @@ import { skillName } from '../../kit/load/skill.ts'
 import { serverSettings } from '../../kit/load/specs.ts'
 import type { KitFiles, Server, Skill } from '../../kit/model.ts'
 import { listOf } from '../../kit/text.ts'
-import { isRecord, itemsOf, type Payload, recordOf, textOf } from '../../system/values.ts'
+import { unique } from '../../system/grouped.ts'
+import { asStored, isRecord, itemsOf, type Payload, recordOf, textOf } from '../../system/values.ts'
 import {
   copyName,
   copyPath,
@@ -24,7 +25,6 @@ import {
 import { type Config, pluginHooks } from './claude-plugin-hooks.ts'
 import { commandName, inMarkdown, renamer } from './claude-plugin-names.ts'
 import { jsonError } from './json-error.ts'
-import { asStored } from './native.ts'
 import { usualServer } from './usual-servers.ts'
 
 const MANIFEST = '.claude-plugin/plugin.json'
@@ -77,7 +77,7 @@ function placesOf({ folder, problems, manifest }: Plugin, key: string, usual: st
   for (const path of named.filter((one) => !folder.kind(one)))
     problems.warn({ file: folder.show(MANIFEST) }, `"${key}" names ${path}, which is not in the plugin.`)
   const places = named.length > 0 && REPLACED.includes(key) ? named : [usual, ...named]
-  return [...new Set(places)].filter((path) => folder.kind(path))
+  return unique(places).filter((path) => folder.kind(path))
 }
 
 function configsOf(plugin: Plugin, key: string, usual: string): Config[] {
@@ -133,7 +133,7 @@ function skillsOf(plugin: Plugin): Skill[] {
     const inside = (): string[] => [...folder.list(place).keys()].flatMap((one) => main(posix.join(place, one)))
     return main(place).length > 0 ? main(place) : inside()
   })
-  return readSkills(folder, places.length > 0 ? [...new Set(paths)] : main(''), name, problems)
+  return readSkills(folder, places.length > 0 ? unique(paths) : main(''), name, problems)
 }
 
 function serverOf(plugin: Plugin, file: string, name: string, value: unknown): Server[] {
@@ -160,7 +160,7 @@ const serversOf = (plugin: Plugin): Server[] =>
 /** A marketplace stands for its one plugin. Of several, only the skills are taken. */
 function readMarketplace(folder: KitFolder, problems: Problems): Partial<Layer> | undefined {
   const listed = itemsOf(readJson(folder, MARKETPLACE)?.plugins).map((one) => textOf(recordOf(one).source))
-  const inside = [...new Set(listed.flatMap((path) => (path ? tidy(path) : [])))].filter(
+  const inside = unique(listed.flatMap((path) => (path ? tidy(path) : []))).filter(
     (path) => path && folder.kind(`${path}/${MANIFEST}`),
   )
   if (listed.length === 1 && inside[0]) return { manifest: { extends: `./${inside[0]}` }, skills: [] }

@@ -1,6 +1,7 @@
 // Reads an agent's hand-made files from the same places where an install puts ours.
 
 import { posix } from 'node:path'
+import { unique } from '../../system/grouped.ts'
 import type { Protocol } from '../families/family.ts'
 import {
   entryFile,
@@ -106,7 +107,7 @@ export function importerOf<Hooks>(behavior: Behavior<Hooks>, protocol: Protocol,
     unread() {
       const own = parts().filter(({ path }) => isBelow(path, self.folders.project))
       const unread = own.filter(({ path }) => !own.some((other) => other.read && other.path === path))
-      return [...new Set([...paths(importer.unread), ...unread.map(({ path }) => path)])]
+      return unique([...paths(importer.unread), ...unread.map(({ path }) => path)])
     },
   }
 }

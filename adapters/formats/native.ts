@@ -2,13 +2,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { degraded, type Gap } from '../../kit/gap.ts'
 import type { HasNative } from '../../kit/native.ts'
+import { unique } from '../../system/grouped.ts'
 import type { Payload } from '../../system/values.ts'
+import { asStored } from '../../system/values.ts'
 import type { Self } from '../self.ts'
 
 type Named = Pick<Self, 'id' | 'name'>
-
-/** Without the keys that are undefined, as it will be in a file. */
-export const asStored = (keys: Payload): Payload => JSON.parse(JSON.stringify(keys))
 
 /** `keys` with the agent's own in their place. */
 export function withNative(keys: Payload, own: Payload = {}): Payload {
@@ -41,9 +40,7 @@ export function lostKeys({ native = {} }: HasNative, { id, name }: Named, fields
   const others = own
     ? []
     : Object.values(native).flatMap((keys) => Object.keys(withNative(keys)).filter((key) => keys[key] !== 'inherit'))
-  const lost = [...new Set([...fields, ...others])].filter(
-    (key) => !COSMETIC.includes(key) && !Object.hasOwn(own ?? {}, key),
-  )
+  const lost = unique([...fields, ...others]).filter((key) => !COSMETIC.includes(key) && !Object.hasOwn(own ?? {}, key))
   const reason = `${name} goes without ${quoted(lost)}, which ${lost.length > 1 ? 'are' : 'is'} in another agent's terms.`
   return lost.length > 0 ? [degraded(reason, `Give it keys of its own under \`native.${id}\`.`)] : []
 }

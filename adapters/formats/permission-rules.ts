@@ -1,5 +1,4 @@
-// Rules such as `Bash(git push:*)`, as a kit's permissions. An `allow` is never passed on to other agents.
-import { Refusal } from '../../kit/errors.ts'
+import { unlessRefused } from '../../kit/errors.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { readPattern } from '../../kit/permission-patterns.ts'
 import { itemsOf, recordOf } from '../../system/values.ts'
@@ -11,14 +10,8 @@ const SUBJECTS: Record<string, Subject | undefined> = { bash: 'shell', read: 're
 
 const MESSAGES = { deny: 'This project does not allow it.', ask: 'This project wants a person to agree first.' }
 
-function canMatch(subject: Subject, pattern: string): boolean {
-  try {
-    return readPattern(subject, pattern).length > 0
-  } catch (error) {
-    if (error instanceof Refusal) return false
-    throw error
-  }
-}
+const canMatch = (subject: Subject, pattern: string): boolean =>
+  Boolean(unlessRefused(() => readPattern(subject, pattern))?.length)
 
 /** Undefined where a permission would mean something else. */
 export function permissionFor(file: string, tool: string, pattern: string, verdict: unknown): Original | undefined {

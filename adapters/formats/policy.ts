@@ -1,12 +1,13 @@
 // What a policy looks for in an agent's files: the settings that turn a safeguard off, and the MCP servers.
 import { parse } from 'yaml'
 import { addressOf } from '../../kit/policy.ts'
+import { unique } from '../../system/grouped.ts'
 import { isRecord, type Payload, recordOf, textOf } from '../../system/values.ts'
 import type { ConfigGap, Layout, ProjectFiles } from '../adapter.ts'
 import type { Place } from '../places.ts'
 import type { Self } from '../self.ts'
 import { valuesAt } from './keys.ts'
-import { membersIn, type ServerForm } from './servers.ts'
+import { membersIn, type ServerForm, withUsualVariables } from './servers.ts'
 import { type SettingsForm, settingGaps } from './settings.ts'
 
 export type Safeguard = 'approvals' | 'the sandbox' | 'hooks'
@@ -100,15 +101,13 @@ export function serversIn(table: unknown, file: string, at?: string[]): Configur
 }
 
 function configured(form: ServerForm, file: string, project: ProjectFiles): ConfiguredServer[] {
-  const { key, variable, isList } = form
+  const { key, isList } = form
   const values: Payload = project.data(file) ?? {}
   if (isList) return membersIn(form, values).flatMap(([name, member]) => serversIn({ [name]: member }, file))
   // A file of servers alone may leave out the key.
   const isBare = !(key in values) && file.endsWith('mcp.json')
   const servers = isBare ? serversIn(values, file, []) : serversIn(values[key], file, [key])
-  if (!variable) return servers
-  const spelling = new RegExp(variable.replace(/\W/g, '\\$&').replace('NAME', '(\\w+)'), 'g')
-  return servers.map((server) => ({ ...server, address: server.address.replace(spelling, '${$1}') }))
+  return servers.map((server) => ({ ...server, address: withUsualVariables(form, server.address) }))
 }
 
 function filesAt(path: string, project: ProjectFiles): string[] {
@@ -122,7 +121,7 @@ export function inspectorOf(
   self: Self,
 ): Inspector {
   const existing = (places: Place[], project: ProjectFiles): string[] =>
-    [...new Set(places.flatMap((place) => filesAt(self.path(place), project)))].filter(project.exists)
+    unique(places.flatMap((place) => filesAt(self.path(place), project))).filter(project.exists)
   return {
     bypasses: (project) => [
       ...(policy.bypasses ?? []).flatMap(({ files, keys }) =>

@@ -8,13 +8,14 @@ import { Problems } from '../../kit/load/problems.ts'
 import { type Prompt, sharedKeys, typedFields } from '../../kit/load/prompts.ts'
 import { type Command, reaches, type Subagent } from '../../kit/model.ts'
 import type { Payload } from '../../system/values.ts'
+import { asStored } from '../../system/values.ts'
 import type { Layout, Placement } from '../adapter.ts'
 import { type Entry, fileEntry } from '../entries.ts'
 import { type Found, frontmatterOf, type HandMade, nameBelow, type Reader } from '../importer.ts'
 import type { Place } from '../places.ts'
 import type { Self } from '../self.ts'
 import { worst } from '../support.ts'
-import { asStored, folderFor, lostKeys, nativeFor, withNative } from './native.ts'
+import { folderFor, lostKeys, nativeFor, withNative } from './native.ts'
 
 type Placer<Item> = (item: Item, layout: Layout) => Placement
 

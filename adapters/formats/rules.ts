@@ -1,5 +1,6 @@
 // How rules reach an agent.
 import type { Rule } from '../../kit/model.ts'
+import { unique } from '../../system/grouped.ts'
 import type { Adapter, Budget, Layout, ProjectFiles } from '../adapter.ts'
 import { type Entry, fileEntry } from '../entries.ts'
 import type { Found, HandMade } from '../importer.ts'
@@ -62,7 +63,7 @@ export function commaSeparated(globs: string[]): string {
     else if (plain.length + pending.length > MOST_GLOBS) pending.unshift(`${before}*${after}`)
     else pending.unshift(...choices.split(',').map((choice) => `${before}${choice}${after}`))
   }
-  return [...new Set(plain)].join(',')
+  return unique(plain).join(',')
 }
 
 export const importsAgentsFile = (text: string): boolean => /(?:^|\s)@(?:\.\/)?AGENTS\.md(?:\s|$)/.test(text)

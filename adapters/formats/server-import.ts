@@ -3,18 +3,13 @@ import { Problems } from '../../kit/load/problems.ts'
 import { STARTING_KEYS, serverSettings, TOOL_NAME } from '../../kit/load/specs.ts'
 import type { ServerSpec } from '../../kit/schema.ts'
 import { mapValues } from '../../kit/text.ts'
-import { isRecord, itemsOf, type Payload, recordOf, textOf } from '../../system/values.ts'
+import { asStored, isRecord, itemsOf, type Payload, recordOf, textOf } from '../../system/values.ts'
 import type { Found, HandMade, Reader } from '../importer.ts'
 import type { Self } from '../self.ts'
-import { asStored, nativeFor } from './native.ts'
-import { memberOf, membersIn, type ServerForm, TIME_UNITS } from './servers.ts'
+import { nativeFor } from './native.ts'
+import { memberOf, membersIn, type ServerForm, TIME_UNITS, withUsualVariables } from './servers.ts'
 
 const TRANSPORTS = ['stdio', 'local', 'http', 'streamable-http', 'streamableHttp', 'remote', 'sse']
-
-function unspelt({ variable }: ServerForm, text: string): string {
-  const pattern = variable?.replace(/[${}]/g, '\\$&').replace('NAME', '(\\w+)')
-  return pattern ? text.replace(new RegExp(pattern, 'g'), '$${$1}') : text
-}
 
 function details({ keys = {} }: ServerForm, member: Payload): ServerSpec {
   const names = (key = ''): string[] | undefined =>
@@ -30,7 +25,7 @@ function details({ keys = {} }: ServerForm, member: Payload): ServerSpec {
 }
 
 function specOf(form: ServerForm, member: Payload): ServerSpec {
-  const text = (value: unknown): string => unspelt(form, `${value}`)
+  const text = (value: unknown): string => withUsualVariables(form, `${value}`)
   const texts = (value: unknown): Record<string, string> | undefined =>
     isRecord(value) && Object.keys(value).length > 0 ? mapValues(value, text) : undefined
   const usual = form.usual?.(member) ?? {}
@@ -40,7 +35,7 @@ function specOf(form: ServerForm, member: Payload): ServerSpec {
   const start = command
     ? { command: text(command), args: words.length > 0 ? words : undefined, env: texts(env) }
     : { type: type === 'sse' ? type : undefined, url: url ? text(url) : undefined, headers: texts(headers) }
-  return asStored({ ...start, ...details(form, member), ...asStored({ approval, tools, disabledTools }) })
+  return asStored({ ...start, ...details(form, member), ...asStored({ approval, tools, disabledTools }) }) as ServerSpec
 }
 
 /** One member of the agent's file as an entry of `mcp`, from which that agent gets the same member again. */

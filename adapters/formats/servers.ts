@@ -3,14 +3,16 @@
 import { degraded, type Gap, missing } from '../../kit/gap.ts'
 import type { Server } from '../../kit/model.ts'
 import { mapValues } from '../../kit/text.ts'
-import { isRecord, itemsOf, type Payload, recordOf } from '../../system/values.ts'
+import { literalPattern } from '../../system/escapes.ts'
+import { unique } from '../../system/grouped.ts'
+import { asStored, isRecord, itemsOf, type Payload, recordOf } from '../../system/values.ts'
 import type { Layout, Placement, ProjectFiles } from '../adapter.ts'
 import type { Entry } from '../entries.ts'
 import type { HandMade, Reader } from '../importer.ts'
 import type { Place } from '../places.ts'
 import type { Self } from '../self.ts'
 import { worst } from '../support.ts'
-import { asStored, lostKeys, withNative } from './native.ts'
+import { lostKeys, withNative } from './native.ts'
 
 export interface ServerForm {
   /** Undefined where a project cannot bring servers. */
@@ -90,6 +92,12 @@ function respell({ variable, editorVariables }: ServerForm, server: Server): Ser
     headers: headers && mapValues(headers, change),
     cwd: cwd && change(cwd),
   }
+}
+
+/** The inverse of that: `text` with each variable reference as a kit spells it. */
+export function withUsualVariables({ variable }: ServerForm, text: string): string {
+  if (!variable) return text
+  return text.replace(new RegExp(literalPattern(variable).replace('NAME', '(\\w+)'), 'g'), '$${$1}')
 }
 
 /** The usual member of `mcpServers`. */
@@ -173,7 +181,7 @@ export function lostFallbacks(server: Server, { name: agent }: Self): Gap[] {
   const names = serverTexts(server).flatMap((text) =>
     [...text.matchAll(VARIABLE)].flatMap(([, name, fallback]) => (fallback && fallback !== ':-' ? `${name}` : [])),
   )
-  const reason = `${agent} cannot give a variable a fallback, so ${[...new Set(names)].join(', ')} must be set.`
+  const reason = `${agent} cannot give a variable a fallback, so ${unique(names).join(', ')} must be set.`
   return names.length > 0 ? [degraded(reason, 'Remove the fallback.')] : []
 }
 

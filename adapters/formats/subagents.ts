@@ -3,6 +3,7 @@ import { degraded, type Gap, missing } from '../../kit/gap.ts'
 import { toolsIn, toSubagent } from '../../kit/load/prompts.ts'
 import { reaches, type Subagent } from '../../kit/model.ts'
 import type { SubagentLimit } from '../../kit/subagent-limit.ts'
+import { unique } from '../../system/grouped.ts'
 import type { Payload } from '../../system/values.ts'
 import type { Layout } from '../adapter.ts'
 import type { Self } from '../self.ts'
@@ -12,6 +13,7 @@ import type { PromptForm, Translation, Translator } from './prompts.ts'
 
 const READING = ['Read', 'Grep', 'Glob']
 const WRITING = ['Edit', 'Write']
+export const COMMON_TOOLS = [...READING, ...WRITING, 'Bash', 'WebFetch', 'WebSearch']
 const ALL_SERVERS = 'mcp__*'
 /** Other names for a tool, and tools that add no power to it. */
 const SAME_AS: Record<string, string> = {
@@ -61,7 +63,7 @@ export const plainFields: SubagentForm['fields'] = ({ name, description }, { too
 
 const isServerTool = (tool: string): boolean => tool.startsWith('mcp__')
 const withoutPattern = (tool: string): string => tool.replace(/\(.*/s, '')
-const plain = (tools: string[]): string[] => [...new Set(tools.map((tool) => SAME_AS[tool] ?? tool))]
+const plain = (tools: string[]): string[] => unique(tools.map((tool) => SAME_AS[tool] ?? tool))
 
 export function powersOf({ readonly, fields = {} }: Subagent): Powers {
   const listed = toolsIn(fields.tools)
@@ -109,7 +111,7 @@ function toolList(form: SubagentForm, { only, without, may }: Powers, self: Self
   const wanted = (only ?? [...Object.keys(toolNames), ALL_SERVERS]).filter(may)
   const reason = `${self.name} cannot withhold single tools, so it gets a list of the common ones that remain.`
   return {
-    tools: [...new Set(wanted.flatMap(namesOf))],
+    tools: unique(wanted.flatMap(namesOf)),
     gap: only
       ? lostTools(
           wanted.filter((tool) => namesOf(tool).length === 0 && !(form.guard && isServerTool(tool))),

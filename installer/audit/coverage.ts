@@ -1,7 +1,7 @@
 // What each agent gets of each item of a kit, going by the lockfile and by the files as they are.
 
 import type { ConfigGap, ProjectFiles } from '../../adapters/adapter.ts'
-import { currentScope, type Target, targetsOf } from '../../adapters/index.ts'
+import { currentScope, type Target, targetIds, targetsOf } from '../../adapters/index.ts'
 import { handlerGap, takesRulesByHook, worst } from '../../adapters/support.ts'
 import type { EventName } from '../../kit/event.ts'
 import { type Gap, type GapCode, leftOut, missing } from '../../kit/gap.ts'
@@ -213,7 +213,7 @@ class Reach {
 export function coverage(lockfile: Lockfile, project: ProjectFiles, entryProblems: EntryProblem[]): Coverage {
   const { resolved } = lockfile
   const targets = targetsOf(resolved.agents)
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   const agents = targets.map((target) => new Reach(target, served, lockfile, project, entryProblems))
   const accept = new Set(resolved.accept)
 

@@ -10,7 +10,7 @@ import { gitRoot } from '../../system/repository.ts'
 import type { FileProblem } from '../check/changes.ts'
 import { someOf } from '../cli/terminal.ts'
 import { acceptKey, isAccepted } from '../plan/other-tools/accepted.ts'
-import { filesIn, realPath } from '../plan/other-tools/footprint.ts'
+import { filesIn, pathInProject } from '../plan/other-tools/footprint.ts'
 import { type IgnoreRule, IgnoreRules } from '../plan/other-tools/git-rules.ts'
 import type { Wanted } from '../plan/types.ts'
 import { isForHooks } from '../plan/types.ts'
@@ -33,7 +33,7 @@ function ignored(disk: Disk, project: ProjectFiles, { entries, resolved }: Lockf
   const root = gitRoot(disk.root) ?? disk.root
   // Git keeps a file under its real path, and knows nothing of one that a link leads to outside the repository.
   const inRepository = (file: string): string[] => {
-    const inside = realPath(disk, file)
+    const inside = pathInProject(disk, file)
     const { real } = disk.locate(file)
     return inside.length > 0 || /^(\.\.\/|[a-z]:)/i.test(relativePath(root, real))
       ? inside

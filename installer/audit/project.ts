@@ -3,7 +3,7 @@ import { statSync } from 'node:fs'
 import { posix } from 'node:path'
 import type { ProjectFiles } from '../../adapters/adapter.ts'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
-import { adapters, alwaysServed, type Target, targetsOf } from '../../adapters/index.ts'
+import { adapters, alwaysServed, type Target, targetIds, targetsOf } from '../../adapters/index.ts'
 import { type Problem, Refusal } from '../../kit/errors.ts'
 import { modeFor, reaches } from '../../kit/model.ts'
 import { PARTS } from '../../kit/parts.ts'
@@ -95,7 +95,7 @@ function problemsOf(error: unknown): Problem[] {
 }
 
 function describeAgents(targets: Target[], project: ProjectFiles, withNotes: boolean): AuditedAgent[] {
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   return targets.map(({ adapter: { id, name, tested, notes, onWindows }, version }) => ({
     id,
     name,
@@ -168,7 +168,7 @@ function auditInstall(disk: Disk, project: ProjectFiles, lockfile: Lockfile): Au
   checkTexts(lockfile)
   const { resolved, entries } = lockfile
   const targets = targetsOf(resolved.agents)
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   const { entryProblems, differences, unreadable } = findEntryProblems(disk, lockfile)
   const ignored = ignoredFiles(disk, project, lockfile)
   const { cells: covered, configGaps } = coverage(lockfile, project, [...entryProblems, ...ignored])

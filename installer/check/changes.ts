@@ -1,5 +1,6 @@
 // How a project differs from its lockfile. Nothing is fetched or compiled.
 import { Refusal } from '../../kit/errors.ts'
+import { unique } from '../../system/grouped.ts'
 import { contentHash } from '../cli/package.ts'
 import { plan } from '../plan/index.ts'
 import type { Difference } from '../plan/types.ts'
@@ -73,7 +74,7 @@ export function changedInputs(disk: Disk, lockfile: Lockfile): FileProblem[] {
   const now = localInputs(loaded)
   const change = (file: string): string =>
     !now[file] ? 'was removed' : lockfile.inputs[file] ? 'has changed' : 'was added'
-  return [...new Set([...recorded, ...Object.keys(now)])]
+  return unique([...recorded, ...Object.keys(now)])
     .filter((file) => now[file] !== lockfile.inputs[file])
     .map((file) => ({ file, items: [], message: `this input ${change(file)} since the install` }))
 }

@@ -1,6 +1,7 @@
 // All output goes through here, so that no text from a kit or a repository can steer the terminal.
 import { fstatSync } from 'node:fs'
 import { writeOutput } from '../../runtime/descriptors.ts'
+import { unicodeEscape } from '../../system/escapes.ts'
 
 const STYLES = ['bold', 'dim', 'green', 'yellow', 'red'] as const
 export type Style = (typeof STYLES)[number]
@@ -26,7 +27,7 @@ export function columns(): number {
 
 /** Control characters and direction overrides, spelt out. */
 export function harmless(text: string): string {
-  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  return text.replace(UNSAFE, unicodeEscape)
 }
 
 /** The result could not be printed. The work that it reports may well be done. */

@@ -1,6 +1,5 @@
 // Turns each handler into the files that the run time needs. Nothing of a kit is run.
 
-import { readFileSync } from 'node:fs'
 import type { BuildFailure, Message } from 'esbuild'
 import { type Problem, Refusal } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
@@ -8,7 +7,7 @@ import type { KitFile, KitFiles, LoadedHook } from '../../kit/model.ts'
 import { kitFile } from '../../kit/text.ts'
 import { JOINED_HANDLERS, moduleOf } from '../../runtime/handler-module.ts'
 import type { CodeKind } from '../../runtime/protocol.ts'
-import { builtPath } from '../cli/package.ts'
+import { builtRuntimeFile } from '../cli/package.ts'
 import { copyInto, fixModuleType, withNeighbours } from './copies.ts'
 import { bundleHandler } from './handler-bundle.ts'
 
@@ -40,7 +39,7 @@ let joinedFile: KitFile | undefined
 function builtIn(name: string, file: string, folder: KitFolder): CompiledHandler {
   const isJoined = JOINED_HANDLERS.includes(name) || undefined
   const target = `${moduleOf({ name, isJoined })}.cjs`
-  if (isJoined) joinedFile ??= kitFile(readFileSync(builtPath(`runtime/${target}`)))
+  if (isJoined) joinedFile ??= builtRuntimeFile(target)
   return { files: { [target]: (isJoined && joinedFile) || folder.file(file) }, codeKind: 'built-in', isJoined }
 }
 

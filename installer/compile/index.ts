@@ -4,7 +4,7 @@ import type { Layout, ProjectFiles } from '../../adapters/adapter.ts'
 import { fileEntry } from '../../adapters/entries.ts'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import { folderFor } from '../../adapters/formats/native.ts'
-import { currentScope, type Target } from '../../adapters/index.ts'
+import { currentScope, type Target, targetIds } from '../../adapters/index.ts'
 import { worst } from '../../adapters/support.ts'
 import { type Problem, Refusal } from '../../kit/errors.ts'
 import { degraded, missing, toAccept } from '../../kit/gap.ts'
@@ -164,7 +164,7 @@ export async function compile(
   isUsers: IsUsersSkill,
 ): Promise<Compiled> {
   const { kit, folders } = loaded
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   const compiled = await compileHandlers(kit.hooks, folders, { exported: currentScope() === 'user' })
   const rules = placeRules(kit.rules, targets, project)
   const carrier = await ruleCarrier(rules.hooked, targets)

@@ -4,6 +4,7 @@ import { type Entry, fileEntry } from '../../adapters/entries.ts'
 import { INLINE_SHELL } from '../../adapters/formats/commands.ts'
 import { lostKeys } from '../../adapters/formats/native.ts'
 import type { Target } from '../../adapters/index.ts'
+import { targetIds } from '../../adapters/index.ts'
 import { worst } from '../../adapters/support.ts'
 import { degraded, type Gap, missing } from '../../kit/gap.ts'
 import { fieldsOf, readFrontmatter, withFields, withFrontmatter } from '../../kit/load/frontmatter.ts'
@@ -13,8 +14,6 @@ import { kitFile, mapValues } from '../../kit/text.ts'
 import type { Payload } from '../../system/values.ts'
 import type { CompiledHandler } from './handlers.ts'
 import type { Wishes } from './wishes.ts'
-
-const idsOf = (targets: Target[]): string[] => targets.map(({ adapter }) => adapter.id)
 
 /** The keys of all the agents that read one file. Undefined takes a key out. */
 function keysFor({ native = {} }: HasNative, agents: string[]): Payload {
@@ -72,7 +71,7 @@ export function placeOwnHooks(
       wishes.gap(gap, item, id)
       return !entries
     })
-    return { ...hook, agents: idsOf(dispatched.map(([target]) => target)) }
+    return { ...hook, agents: targetIds(dispatched.map(([target]) => target)) }
   })
 }
 

@@ -1,5 +1,3 @@
-// The handler that delivers rules with `paths` to the agents that cannot scope them. A kit without such rules has none.
-import { readFileSync } from 'node:fs'
 import { posix } from 'node:path'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import type { Target } from '../../adapters/index.ts'
@@ -9,7 +7,8 @@ import { degraded } from '../../kit/gap.ts'
 import type { Hook, KitFiles } from '../../kit/model.ts'
 import { MOST_RULE_CHARS, type ScopedRule } from '../../kit/scoped-rule.ts'
 import { kitFile } from '../../kit/text.ts'
-import { builtPath } from '../cli/package.ts'
+import { unique } from '../../system/grouped.ts'
+import { builtRuntimeFile } from '../cli/package.ts'
 import type { ItemGap } from '../project/lockfile.ts'
 import type { CompiledHandler } from './handlers.ts'
 import { type HookedRule, joinedRules } from './rules.ts'
@@ -64,13 +63,13 @@ function gapsOf(hooked: HookedRule, targets: Target[]): ItemGap[] {
 export async function ruleCarrier(hooked: HookedRule[], targets: Target[]): Promise<Carrier> {
   if (hooked.length === 0) return { hooks: [], compiled: [], gaps: [] }
   const { name } = RULE_CARRIER
-  const files: KitFiles = { [`handlers/${name}.cjs`]: kitFile(readFileSync(builtPath('runtime/scoped-rules.cjs'))) }
+  const files: KitFiles = { [`handlers/${name}.cjs`]: builtRuntimeFile('scoped-rules.cjs') }
   const rules: ScopedRule[] = []
   for (const one of hooked) {
     files[posix.relative(RUNTIME, one.file)] = kitFile(textOf(one))
     rules.push({ file: one.file, paths: await pathPatterns(one.rule.paths), agents: one.agents })
   }
-  const agents = [...new Set(hooked.flatMap((one) => one.agents))]
+  const agents = unique(hooked.flatMap((one) => one.agents))
   return {
     hooks: [{ ...RULE_CARRIER, agents, options: { rules } }],
     compiled: [[name, { files, codeKind: 'built-in' }]],

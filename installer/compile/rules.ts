@@ -3,7 +3,7 @@
 import type { ProjectFiles } from '../../adapters/adapter.ts'
 import type { Entry } from '../../adapters/entries.ts'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
-import { adapters, currentScope, type Target } from '../../adapters/index.ts'
+import { adapters, currentScope, type Target, targetIds } from '../../adapters/index.ts'
 import { type Item, type Rule, reaches } from '../../kit/model.ts'
 import { wholeFolder } from '../../kit/native.ts'
 import { grouped } from '../../system/grouped.ts'
@@ -38,8 +38,6 @@ const stated = ({ paths, text }: Rule): string =>
 
 export const joinedRules = (rules: Rule[]): string | undefined => rules.map(stated).join('\n\n') || undefined
 
-const idsOf = (targets: Target[]): string[] => targets.map(({ adapter }) => adapter.id)
-
 type Saved = Item & Pick<Rule, 'savedAs'>
 
 const readsSaved = (rule: Saved, { adapter }: Target, project?: ProjectFiles): boolean =>
@@ -58,7 +56,7 @@ function nestedBlocks(rules: Rule[], targets: Target[], project: ProjectFiles): 
     return sharing.map(({ rule }) => ({
       rule,
       entry,
-      agents: idsOf(targets.filter((one) => readsSaved(rule, one, project))),
+      agents: targetIds(targets.filter((one) => readsSaved(rule, one, project))),
     }))
   })
 }
@@ -83,10 +81,10 @@ export function routesOf(
     const readers = readersOf(form)
     const isAlwaysOn = targets.some(({ adapter }) => adapter.rules.alwaysLoads?.includes(form.folder))
     if (isAlwaysOn || !readers.every((one) => waiting.has(one))) continue
-    files.set(form, idsOf(readers))
+    files.set(form, targetIds(readers))
     for (const one of readers) waiting.delete(one)
   }
-  return { files, byHook: idsOf([...waiting]) }
+  return { files, byHook: targetIds([...waiting]) }
 }
 
 /** Rules add up, so two kits may each bring one of the same name. */
@@ -111,9 +109,9 @@ export function placeRules(all: Rule[], targets: Target[], project: ProjectFiles
   const rules = all.filter(({ text }) => text)
   // A user's rules all travel by hook, at the start, so that those which the project has too can be left out.
   const isPersonal = currentScope() === 'user'
-  const isForAll = (rule: Rule): boolean => !isPersonal && idsOf(targets).every((id) => reaches(rule, id))
+  const isForAll = (rule: Rule): boolean => !isPersonal && targetIds(targets).every((id) => reaches(rule, id))
   const standing = rules.filter(({ paths }) => !paths || isPersonal)
-  const own = idsOf(targets).map((id) => [
+  const own = targetIds(targets).map((id) => [
     id,
     joinedRules(standing.filter((rule) => !isForAll(rule) && reaches(rule, id))),
   ])
@@ -132,7 +130,7 @@ export function placeRules(all: Rule[], targets: Target[], project: ProjectFiles
     project.usersText('AGENTS.md').trim() ? [] : pointed.flatMap(({ agents }) => agents)
   return {
     shared: [forAll, pointers(pointed)].filter(Boolean).join('\n\n') || undefined,
-    linked: forAll ? idsOf(targets) : pointed.length > 0 ? byPointers() : [],
+    linked: forAll ? targetIds(targets) : pointed.length > 0 ? byPointers() : [],
     scoped,
     nested,
     hooked,

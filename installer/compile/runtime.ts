@@ -1,5 +1,3 @@
-// The files of `.kit/runtime/`.
-import { readFileSync } from 'node:fs'
 import type { Registration } from '../../adapters/adapter.ts'
 import { guestsOf, hostsOf, signOf } from '../../adapters/guests.ts'
 import { adapters, type Target } from '../../adapters/index.ts'
@@ -8,7 +6,8 @@ import { DEFAULT_TIMEOUT, type Hook, type KitFiles, modeFor, reaches } from '../
 import { isPermission, itemOf, type PermissionVerdict } from '../../kit/permission.ts'
 import { kitFile } from '../../kit/text.ts'
 import type { AgentPlan, HandlerPlan, RuntimePlan } from '../../runtime/protocol.ts'
-import { builtPath } from '../cli/package.ts'
+import { unique } from '../../system/grouped.ts'
+import { builtRuntimeFile } from '../cli/package.ts'
 import type { CompiledHandler } from './handlers.ts'
 import { permissionIndex, permissionPlan } from './permission-plan.ts'
 
@@ -126,7 +125,7 @@ export async function runtimeFiles(
     permissions: permissions.length > 0 ? permissionIndex(permissions) : undefined,
     handlers: await Promise.all(handlers.map((hook) => handlerPlan(hook, compiled.get(hook.name)))),
     agents,
-    hookFiles: [...new Set(['.kit', ...services.flatMap(({ target }) => target.adapter.hookFiles)])],
+    hookFiles: unique(['.kit', ...services.flatMap(({ target }) => target.adapter.hookFiles)]),
   }
 
   const modules = [
@@ -139,10 +138,7 @@ export async function runtimeFiles(
     ...Object.keys(agents).map((id) => `agents/${id}`),
     ...services.flatMap(({ target: { adapter } }) => (adapter.personalHooks ? `agents/${adapter.id}-start` : [])),
   ]
-  const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [
-    name,
-    kitFile(readFileSync(builtPath(`runtime/${name}`))),
-  ])
+  const built = [...modules.map((name) => `${name}.cjs`), 'LICENSE'].map((name) => [name, builtRuntimeFile(name)])
   return Object.assign(
     Object.fromEntries(built),
     { 'manifest.json': kitFile(manifestText(plan)) },

@@ -1,11 +1,9 @@
-// The handler that holds subagents to their tools, in the agents that would give them more. A kit without such subagents has none.
-import { readFileSync } from 'node:fs'
 import type { Layout } from '../../adapters/adapter.ts'
 import type { Target } from '../../adapters/index.ts'
 import { type Hook, reaches, type Subagent } from '../../kit/model.ts'
 import type { SubagentLimit } from '../../kit/subagent-limit.ts'
-import { kitFile } from '../../kit/text.ts'
-import { builtPath } from '../cli/package.ts'
+import { unique } from '../../system/grouped.ts'
+import { builtRuntimeFile } from '../cli/package.ts'
 import type { Carrier } from './rule-carrier.ts'
 
 /** It is `required`, since a person cannot skip a subagent's limits in any other agent. */
@@ -30,8 +28,8 @@ export function subagentGuard(subagents: Subagent[], layouts: [Target, Layout][]
   const agents = Object.keys(options)
   if (agents.length === 0) return { hooks: [], compiled: [] }
   const { name } = SUBAGENT_GUARD
-  const limited = [...new Set(Object.values(options).flatMap(Object.keys))]
-  const files = { [`handlers/${name}.cjs`]: kitFile(readFileSync(builtPath('runtime/subagent-guard.cjs'))) }
+  const limited = unique(Object.values(options).flatMap(Object.keys))
+  const files = { [`handlers/${name}.cjs`]: builtRuntimeFile('subagent-guard.cjs') }
   return {
     hooks: [{ ...SUBAGENT_GUARD, agents, subagents: limited, options }],
     compiled: [[name, { files, codeKind: 'built-in' }]],

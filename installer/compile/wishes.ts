@@ -1,7 +1,8 @@
 // Gathers what the agents ask for.
 import type { Entry } from '../../adapters/entries.ts'
 import type { Gap } from '../../kit/gap.ts'
-import { isRecord } from '../../system/values.ts'
+import { unique } from '../../system/grouped.ts'
+import { asStored, isRecord } from '../../system/values.ts'
 import type { Wanted } from '../plan/types.ts'
 import type { ItemGap } from '../project/lockfile.ts'
 
@@ -16,7 +17,7 @@ export class Wishes {
   add(entries: Entry[], item: string, agents: string[]): void {
     for (const entry of entries) {
       // Through JSON, so that a value is the same as it will be when read back from the lockfile.
-      const plain = 'value' in entry ? { ...entry, value: JSON.parse(JSON.stringify(entry.value)) } : entry
+      const plain = 'value' in entry ? { ...entry, value: asStored(entry.value) } : entry
       const known = this.entries.get(keyOf(plain))
       if (!known) {
         this.entries.set(keyOf(plain), { ...plain, items: [item], agents })
@@ -25,8 +26,8 @@ export class Wishes {
       // Agents that share a file each find their own keys in the one entry.
       if (known.kind === 'value' && plain.kind === 'value' && isRecord(known.value) && isRecord(plain.value))
         known.value = { ...known.value, ...plain.value, ...known.value }
-      known.items = [...new Set([...known.items, item])]
-      known.agents = [...new Set([...known.agents, ...agents])]
+      known.items = unique([...known.items, item])
+      known.agents = unique([...known.agents, ...agents])
     }
   }
 

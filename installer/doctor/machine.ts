@@ -5,8 +5,10 @@ import { join } from 'node:path'
 import type { Machine } from '../../adapters/doctor.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { attempt } from '../../system/attempt.ts'
+import { subfolderNames } from '../../system/folder-entries.ts'
 import { mainCheckout } from '../../system/git.ts'
 import { homeFolder } from '../../system/paths.ts'
+import { remembered } from '../../system/remembered.ts'
 import { gitFolder, gitRoot } from '../../system/repository.ts'
 import type { Payload } from '../../system/values.ts'
 import { readValue } from '../splice/index.ts'
@@ -24,22 +26,17 @@ function parse(file: string): { values: Payload; errorLine?: number } {
 }
 
 function strayGitsBelow(folder: string, depth: number): string[] {
-  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
-  return entries
-    .filter((entry) => depth > 0 && entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
-    .map(({ name }) => join(folder, name))
+  if (depth === 0) return []
+  return subfolderNames(folder)
+    .filter((name) => !/^\.|^node_modules$/.test(name))
+    .map((name) => join(folder, name))
     .filter((below) => !gitFolder(below))
     .flatMap((below) => (existsSync(join(below, '.git')) ? below : strayGitsBelow(below, depth - 1)))
 }
 
 export function machineFor(project: string): Omit<Machine, 'hasHooks'> {
   const root = gitRoot(project)
-  const parsed = new Map<string, ReturnType<typeof parse>>()
-  const once = (file: string): ReturnType<typeof parse> => {
-    const result = parsed.get(file) ?? parse(file)
-    parsed.set(file, result)
-    return result
-  }
+  const parsed = remembered(parse)
   return {
     project,
     gitRoot: root,
@@ -50,8 +47,8 @@ export function machineFor(project: string): Omit<Machine, 'hasHooks'> {
     real: (path) => attempt(() => realpathSync(path)) ?? path,
     strayGits: () => strayGitsBelow(project, 3),
     text,
-    data: (file) => once(file).values,
-    errorLine: (file) => once(file).errorLine,
+    data: (file) => parsed(file).values,
+    errorLine: (file) => parsed(file).errorLine,
     list: (folder) => attempt(() => readdirSync(folder).sort()) ?? [],
   }
 }

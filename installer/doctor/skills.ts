@@ -4,6 +4,7 @@ import type { Agent } from '../../adapters/define.ts'
 import { type Check, type Machine, note, ok, problem } from '../../adapters/doctor.ts'
 import { userPath } from '../../adapters/places.ts'
 import { reaches, type SkillListing } from '../../kit/model.ts'
+import { unique } from '../../system/grouped.ts'
 import { count, figure, someOf } from '../cli/terminal.ts'
 import { type OwnSkill, ownSkills, readListing } from '../project/own-skills.ts'
 import type { Subject } from '../verify/subject.ts'
@@ -34,7 +35,7 @@ export function shadowChecks(agent: Agent, machine: Machine): Check[] {
         'Rename or remove yours.',
       ),
     )
-  const names = [...new Set(shadowed.map(({ name }) => name))]
+  const names = unique(shadowed.map(({ name }) => name))
   return names.length > 0
     ? [note('skills', `The project's skills hide yours of the same name: ${someOf(names, 5)}.`)]
     : []
@@ -58,7 +59,7 @@ export function skillChecks(subject: Subject, machine: Machine): Check[] {
       problem(
         'skills',
         `With your ${count(others.length, 'skill')} its list takes ${figure(used)} of ${figure(limit)} ${unit}, so it drops ${drops}.`,
-        `Remove or shorten skills in ${[...new Set(others.map(({ folder }) => folder))].join(' and ')}.`,
+        `Remove or shorten skills in ${unique(others.map(({ folder }) => folder)).join(' and ')}.`,
       ),
     )
   }

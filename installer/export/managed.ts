@@ -1,5 +1,3 @@
-// Compiles a kit into one agent's machine-wide files, for each system.
-import { readFileSync } from 'node:fs'
 import { join, posix, win32 } from 'node:path'
 import type { Agent } from '../../adapters/define.ts'
 import type { Contents } from '../../adapters/exporter.ts'
@@ -11,9 +9,10 @@ import { missing } from '../../kit/gap.ts'
 import { type Kit, type KitFiles, reaches } from '../../kit/model.ts'
 import { PARTS } from '../../kit/parts.ts'
 import { kitFile, mapValues } from '../../kit/text.ts'
+import { unique } from '../../system/grouped.ts'
 import { shellWord } from '../../system/shell-words.ts'
 import { isRecord, type Payload } from '../../system/values.ts'
-import { builtPath } from '../cli/package.ts'
+import { builtRuntimeFile } from '../cli/package.ts'
 import { count } from '../cli/terminal.ts'
 import { containerAt, setAt } from '../splice/values.ts'
 import type { Built, Material } from './built.ts'
@@ -70,7 +69,7 @@ function deployment(from: string, to: string, { file, isShared }: ManagedForm): 
     (name: string) => string,
   ]
   return [
-    `sudo install -d -m 755 ${[...new Set(['.', parent, 'kit'])].map(target).join(' ')}`,
+    `sudo install -d -m 755 ${unique(['.', parent, 'kit']).map(target).join(' ')}`,
     `sudo cp -R ${source('kit')} ${target('.')}`,
     `sudo cp ${isShared ? '-i ' : ''}${source(file)} ${target(file)}`,
     `sudo chmod -R a+rX,go-w ${target('kit')} ${target(file)}`,
@@ -105,7 +104,7 @@ export async function buildManaged(agent: Agent, { kit, compiled, out }: Materia
       next: 'Add one, or leave that agent out with --agents.',
     })
   const own = below('kit', {
-    ...below('runtime', { ...runtime.files, 'managed.cjs': kitFile(readFileSync(builtPath('runtime/managed.cjs'))) }),
+    ...below('runtime', { ...runtime.files, 'managed.cjs': builtRuntimeFile('managed.cjs') }),
     'start.cjs': kitFile(nodeStart(agent)),
   })
 

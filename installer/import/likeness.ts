@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { frontmatterOf, type HandMade, type OriginalHook } from '../../adapters/importer.ts'
 import { namedPaths, replacePaths } from '../../kit/run-command.ts'
 import { hashOf } from '../../kit/text.ts'
-import { type Payload, recordOf } from '../../system/values.ts'
+import { asStored, type Payload, recordOf } from '../../system/values.ts'
 import type { Disk } from '../project/disk.ts'
 import type { Member } from './originals.ts'
 
@@ -35,7 +35,7 @@ export function scriptKey(run: string): string {
   return scripts[0] ? posix.parse(scripts[0].path).name.toLowerCase().replaceAll('_', '-') : run
 }
 
-const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null))
+const plain = (value: unknown): unknown => asStored(value ?? null)
 
 const isWithin = (part: Payload, whole: Payload): boolean =>
   Object.entries(part).every(

@@ -1,6 +1,6 @@
 // Plans `kit import --move`: the import, the removal of the originals and the install, as one set of changes.
 import type { Left } from '../../adapters/importer.ts'
-import { agentIds, targetsOf } from '../../adapters/index.ts'
+import { agentIds, targetIds, targetsOf } from '../../adapters/index.ts'
 import { generators } from '../../adapters/tools/index.ts'
 import { Refusal } from '../../kit/errors.ts'
 import type { KitFiles } from '../../kit/model.ts'
@@ -83,7 +83,7 @@ function keptOriginals({ groups }: Setup, holding: Holding): Left[] {
 
 /** Each `item@agent` that the original's own list of agents has left out. That is no gap. */
 function neverMeant({ items }: Draft, agents: string[]): string[] {
-  const served = targetsOf(agents).map(({ adapter }) => adapter.id)
+  const served = targetIds(targetsOf(agents))
   return [...items].flatMap(([{ lead }, item]) =>
     served.filter((id) => lead.only?.includes(id) === false).map((id) => `${item}@${id}`),
   )
@@ -120,10 +120,7 @@ export async function planMove(disk: Disk, options: Options & { merge?: boolean 
   if (setup.groups.length === 0 && !setup.saved) return draftImport(setup).report
   if (lockfile && lockfile.kit.hash !== contentHash) throw new Refusal(otherKit(lockfile, 'install'))
   const agents = await agentsToServe(setup, options)
-  const holding = new Holding(
-    setup,
-    targetsOf(agents).map(({ adapter }) => adapter.id),
-  )
+  const holding = new Holding(setup, targetIds(targetsOf(agents)))
   // Each round holds back more, and most moves take one.
   for (;;) {
     const draft = draftImport(setup, holding.moving())

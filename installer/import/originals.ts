@@ -2,7 +2,6 @@
 
 import { posix } from 'node:path'
 import type { Agent } from '../../adapters/define.ts'
-import { asStored } from '../../adapters/formats/native.ts'
 import type { Found, HandMade, Left, Original } from '../../adapters/importer.ts'
 import { adapters, agentIds } from '../../adapters/index.ts'
 import { editor, generators, UNSERVED } from '../../adapters/tools/index.ts'
@@ -10,7 +9,7 @@ import { leavesOf, settingName } from '../../kit/load/settings.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { isPathBelow } from '../../kit/native.ts'
 import { unique } from '../../system/grouped.ts'
-import { recordOf } from '../../system/values.ts'
+import { asStored, recordOf } from '../../system/values.ts'
 
 /** An original with a name that a kit accepts. `owner` is the agent or tool that it was written for. */
 export type Member = Original & { owner: string }

@@ -2,9 +2,10 @@
 import { posix } from 'node:path'
 import type { ProjectFiles } from '../../adapters/adapter.ts'
 import { adapters } from '../../adapters/index.ts'
-import { Refusal } from '../../kit/errors.ts'
+import { unlessRefused } from '../../kit/errors.ts'
 import type { Item } from '../../kit/model.ts'
 import { PARTS } from '../../kit/parts.ts'
+import { unique } from '../../system/grouped.ts'
 import type { Cell } from '../audit/coverage.ts'
 import type { Disk } from '../project/disk.ts'
 import type { Lockfile } from '../project/lockfile.ts'
@@ -31,7 +32,7 @@ function byOriginals(disk: Disk, files: ProjectFiles, { resolved, entries }: Loc
   const folders = origins
     .map((file) => `${posix.dirname(file).replace(/\/\.[^/]+$/, '')}/`)
     .filter((folder) => !/^\.\.?\/|^\//.test(folder))
-  const project = handMade(disk, entries, new Set(), [...new Set(folders)])
+  const project = handMade(disk, entries, new Set(), unique(folders))
   const items = PARTS.flatMap((part) => resolved[part].map((item): [string, Item] => [`${part}/${item.name}`, item]))
   const groups = groupOriginals(findOriginals(project).members, project, disk)
   const earlier = earlierItems(groups, new Map(items.filter(([, { agents }]) => agents)), files)
@@ -50,14 +51,9 @@ function byOriginals(disk: Disk, files: ProjectFiles, { resolved, entries }: Loc
 /** `files` is the project with any changes that are still to be made. */
 export function withOriginals(cells: Cell[], disk: Disk, files: ProjectFiles, lockfile: Lockfile): Cell[] {
   if (!cells.some(({ code }) => code === 'left-out')) return cells
-  try {
-    const changes = byOriginals(disk, files, lockfile)
-    return cells.map((cell) =>
-      cell.code === 'left-out' ? { ...cell, ...changes.get(`${cell.part}/${cell.name}@${cell.agent}`) } : cell,
-    )
-  } catch (error) {
-    // An original that cannot be read reaches no agent.
-    if (error instanceof Refusal) return cells
-    throw error
-  }
+  // An original that cannot be read reaches no agent.
+  const changes = unlessRefused(() => byOriginals(disk, files, lockfile))
+  return cells.map((cell) =>
+    cell.code === 'left-out' ? { ...cell, ...changes?.get(`${cell.part}/${cell.name}@${cell.agent}`) } : cell,
+  )
 }

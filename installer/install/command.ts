@@ -2,6 +2,7 @@ import { adapters, agentIds, alwaysServed, currentScope, targetsOf } from '../..
 import { Refusal } from '../../kit/errors.ts'
 import { suggest } from '../../kit/nearest.ts'
 import { decodeText } from '../../kit/text.ts'
+import { unique } from '../../system/grouped.ts'
 import { exclusively } from '../apply/index.ts'
 import type { ApplyOptions } from '../apply/plan.ts'
 import { fileProblems } from '../check/changes.ts'
@@ -90,7 +91,7 @@ function withExtensions(current: Extension[], added: Extension[], identify: (spe
   for (const extension of added) {
     const source = sourceOf(extension)
     const at = merged.findIndex((known) => identify(sourceOf(known)) === identify(source))
-    const skills = [...new Set([...picksOf(merged[at]), ...picksOf(extension)])]
+    const skills = unique([...picksOf(merged[at]), ...picksOf(extension)])
     const { paths } = typeof merged[at] === 'object' ? merged[at] : {}
     const limits = { ...(skills.length > 0 && { skills }), ...(paths && { paths }) }
     merged[at < 0 ? merged.length : at] = skills.length > 0 || paths ? { source, ...limits } : source

@@ -1,6 +1,6 @@
 // Where a project goes against the policy of a kit that it extends.
 import type { ProjectFiles } from '../../adapters/adapter.ts'
-import { adapters, targetsOf } from '../../adapters/index.ts'
+import { adapters, targetIds, targetsOf } from '../../adapters/index.ts'
 import { isOlder } from '../../adapters/support.ts'
 import type { Problem } from '../../kit/errors.ts'
 import { allowsServer, listInWords, type Policy } from '../../kit/policy.ts'
@@ -74,7 +74,7 @@ function committedOnly(root: string, breaches: Breach[]): Breach[] {
 /** The settings that turn hooks off and that `configGaps` does not report, as they lie outside what audit reads. */
 export function hiddenHookSwitches({ root, project, lockfile }: Inspected): Breach[] {
   const targets = targetsOf(lockfile.resolved.agents)
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   const found = targets.flatMap(({ adapter: { name, inspector }, version }) =>
     [
       ...inspector.personalGaps({ project, version, served }).filter(({ part }) => part === 'hooks'),
@@ -95,7 +95,7 @@ function hooksAreOff(agent: string, cause: { file: string; line?: number; reason
 export function hooksOff(inspected: Inspected): Breach[] {
   const { project, lockfile } = inspected
   const targets = targetsOf(lockfile.resolved.agents)
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   const gaps = targets.flatMap(({ adapter, version }) =>
     adapter
       .configGaps({ project, version, served })

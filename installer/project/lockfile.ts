@@ -6,6 +6,7 @@ import type { Gap } from '../../kit/gap.ts'
 import type { Hook, KitFacts } from '../../kit/model.ts'
 import { PARTS, type PartsAsRecorded } from '../../kit/parts.ts'
 import { decodeText, hashOf, mapValues } from '../../kit/text.ts'
+import { unique } from '../../system/grouped.ts'
 import { isRecord } from '../../system/values.ts'
 import type { Print, Wanted, Written } from '../plan/types.ts'
 import { conflictSides } from '../splice/conflict.ts'
@@ -109,6 +110,13 @@ function unsafePath({ entries, created }: Lockfile): string | undefined {
   return [...created.files, ...created.folders].find((path) => !isPlainPath(path) || !avoidsGit(path))
 }
 
+function isWholeEntry(entry: Wanted): boolean {
+  if (!Array.isArray(entry.items) || !Array.isArray(entry.agents)) return false
+  if (entry.kind === 'block') return typeof entry.text === 'string'
+  if (entry.kind === 'value' || entry.kind === 'item') return entry.at.length > 0
+  return entry.kind === 'file' || entry.kind === 'folder'
+}
+
 function isWhole({ kit, sources, inputs, resolved, entries, created }: Lockfile): boolean {
   const lists = [
     created.files,
@@ -123,20 +131,13 @@ function isWhole({ kit, sources, inputs, resolved, entries, created }: Lockfile)
       ...[sources, servers].flatMap((one) => (one ? [one.patterns, one.own] : [])),
     ]),
   ]
-  const wholeEntry = (entry: Wanted): boolean =>
-    Array.isArray(entry.items) &&
-    Array.isArray(entry.agents) &&
-    (entry.kind === 'block'
-      ? typeof entry.text === 'string'
-      : entry.kind === 'value' || entry.kind === 'item'
-        ? entry.at.length > 0
-        : entry.kind === 'file' || entry.kind === 'folder')
+
   return (
     [kit, sources, inputs, created.traces].every(isRecord) &&
     lists.every(Array.isArray) &&
     PARTS.every((part) => resolved[part].every(({ name }) => typeof name === 'string')) &&
     resolved.hooks.every(({ on }) => Array.isArray(on)) &&
-    entries.every(wholeEntry)
+    entries.every(isWholeEntry)
   )
 }
 
@@ -179,7 +180,7 @@ export function parseLockfile(text: string): Lockfile {
 
 /** Where both sides pin a source, the checked-out branch's pin wins. */
 export function bothSides(ours: Lockfile, theirs: Lockfile): Lockfile {
-  const union = (key: 'files' | 'folders'): string[] => [...new Set([...ours.created[key], ...theirs.created[key]])]
+  const union = (key: 'files' | 'folders'): string[] => unique([...ours.created[key], ...theirs.created[key]])
   const traces = mapValues({ ...theirs.created.traces, ...ours.created.traces }, (own, path) => {
     const all = [...(own.containers ?? []), ...(theirs.created.traces[path]?.containers ?? [])]
     const containers = [...new Map(all.map((at) => [JSON.stringify(at), at])).values()]

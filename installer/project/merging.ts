@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { Refusal } from '../../kit/errors.ts'
+import { unlessRefused } from '../../kit/errors.ts'
 import { git } from '../../system/git.ts'
 import { gitFolder, gitRoot } from '../../system/repository.ts'
 import type { Written } from '../plan/types.ts'
@@ -21,12 +21,7 @@ export function writtenSoFar(project: string, last: Lockfile): Written {
   if (!incoming) return last
   const sides = ['HEAD', incoming].flatMap((commit) => {
     const { status, stdout } = git(project, 'cat-file', 'blob', `${commit}:./${LOCKFILE}`)
-    try {
-      return status === 0 ? parseLockfile(stdout) : []
-    } catch (error) {
-      if (error instanceof Refusal) return []
-      throw error
-    }
+    return status === 0 ? (unlessRefused(() => parseLockfile(stdout)) ?? []) : []
   })
   return sides.reduce(bothSides, last)
 }

@@ -3,6 +3,7 @@ import type { ProjectFiles } from '../../adapters/adapter.ts'
 import type { Target } from '../../adapters/index.ts'
 import { fieldsOf } from '../../kit/load/frontmatter.ts'
 import type { SkillListing } from '../../kit/model.ts'
+import { unique } from '../../system/grouped.ts'
 import type { Wanted } from '../plan/types.ts'
 import type { Disk } from './disk.ts'
 
@@ -25,7 +26,7 @@ export function ownSkills(disk: Disk, project: ProjectFiles, targets: Target[], 
   const ours = new Set(
     entries.flatMap(({ kind, path, theirs }) => (kind === 'folder' && !theirs ? disk.locate(path).real : [])),
   )
-  return [...new Set(targets.flatMap(({ adapter }) => adapter.skills.reads))].flatMap((folder) =>
+  return unique(targets.flatMap(({ adapter }) => adapter.skills.reads)).flatMap((folder) =>
     project.list(folder).flatMap((name) => {
       const text =
         project.exists(`${folder}/${name}`) &&

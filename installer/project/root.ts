@@ -1,9 +1,10 @@
 // Finds the project that a command is about, and its git repository.
 
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Refusal } from '../../kit/errors.ts'
 import { projectAround } from '../../runtime/user/folders.ts'
+import { subfolderNames } from '../../system/folder-entries.ts'
 import { homeFolder } from '../../system/paths.ts'
 import { gitFolder, gitRoot } from '../../system/repository.ts'
 
@@ -27,20 +28,11 @@ export function findProject(given?: string): string {
   return projectAround(realpathSync.native('.'))
 }
 
-function foldersIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())
-  } catch {
-    // One that this user may not read, such as a container's volume.
-    return []
-  }
-}
-
 /** Looks only a few levels down, since it runs in repositories of any size. */
 function installBelow(folder: string, depth: number): string | undefined {
-  for (const entry of depth > 0 ? foldersIn(folder) : []) {
-    const below = join(folder, entry.name)
-    if (/^\.|^node_modules$/.test(entry.name) || gitFolder(below)) continue
+  for (const name of depth > 0 ? subfolderNames(folder) : []) {
+    const below = join(folder, name)
+    if (/^\.|^node_modules$/.test(name) || gitFolder(below)) continue
     const found = existsSync(join(below, LOCKFILE)) ? below : installBelow(below, depth - 1)
     if (found) return found
   }

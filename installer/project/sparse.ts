@@ -6,6 +6,7 @@ import { adapters, currentScope } from '../../adapters/index.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { PARTS } from '../../kit/parts.ts'
 import { git, isSet } from '../../system/git.ts'
+import { unique } from '../../system/grouped.ts'
 import { isInside, relativePath } from '../../system/paths.ts'
 import { gitRoot } from '../../system/repository.ts'
 import { shellWord } from '../../system/shell-words.ts'
@@ -46,7 +47,7 @@ function placesOf({ entries, inputs = {} }: Uses): string[] {
 const runThis = (command: string, disk: Disk, root: string): string =>
   `Run \`${command}\`${root === disk.root ? '' : ` in ${root}`}, then run this again.`
 
-const list = (paths: string[]): string => [...new Set(paths)].sort().map(shellWord).join(' ')
+const list = (paths: string[]): string => unique(paths).sort().map(shellWord).join(' ')
 
 /** The command that brings these files back. Each of `places` holds some of them. */
 function cure(root: string, files: string[], places: string[]): string {

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { literalPattern } from '../../system/escapes.ts'
 import { homeFolder } from '../../system/paths.ts'
 import { isInside } from '../../system/real-paths.ts'
 import { mapTexts } from '../../system/values.ts'
@@ -20,7 +21,7 @@ function recordedRoot(cwd: string, project: string): string {
 
 /** Matches the folder, and with it the rest of a path that is spelled with backslashes. */
 function patternOf(folders: string[]): RegExp {
-  const any = folders.map((folder) => folder.replace(/[$()*+.?[\]^{|}]/g, '\\$&').replaceAll('/', '[\\\\/]'))
+  const any = folders.map((folder) => literalPattern(folder).replaceAll('/', '[\\\\/]'))
   const end = `(?!\\.?${NAME_CHARACTER})`
   return new RegExp(`(?<!${NAME_CHARACTER}|[.~])(${any.join('|')})${end}((?:\\\\(?:${NAME_CHARACTER}|\\.)+)*)`, 'gu')
 }

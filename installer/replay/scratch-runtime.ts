@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fs from 'fs-extra'
 import type { Target } from '../../adapters/index.ts'
+import { targetIds } from '../../adapters/index.ts'
 import type { Loaded } from '../../kit/load/index.ts'
 import { type Kit, reaches } from '../../kit/model.ts'
 import { handlersOf } from '../../kit/permission.ts'
@@ -21,7 +22,7 @@ export async function withScratchRuntime<T>(
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
   const hooks = handlersOf(items)
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
   const services = targets.map((target) => {
     const reaching = hooks.filter((hook) => reaches(hook, target.adapter.id))
     const layout = { project: projectFiles(disk), version: target.version, served }

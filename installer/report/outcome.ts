@@ -1,6 +1,6 @@
 // What each agent will have once a planned install is applied.
 import type { ConfigGap, ProjectFiles } from '../../adapters/adapter.ts'
-import { adapters, targetsOf } from '../../adapters/index.ts'
+import { adapters, targetIds, targetsOf } from '../../adapters/index.ts'
 import type { Problem } from '../../kit/errors.ts'
 import type { Applied } from '../apply/plan.ts'
 import { budgets } from '../audit/budgets.ts'
@@ -17,7 +17,7 @@ import { type Outcome, renewedApprovals } from './summary.ts'
 
 /** A file that we create for one agent can hide the user's servers from another, which the kit need not serve. */
 function sideEffects(before: ProjectFiles, after: ProjectFiles, agents: string[]): Problem[] {
-  const served = targetsOf(agents).map(({ adapter }) => adapter.id)
+  const served = targetIds(targetsOf(agents))
   const bystanders = adapters.filter(({ id, signs }) => !served.includes(id) && signs.some(before.exists))
   const configGaps = (project: ProjectFiles): ConfigGap[] =>
     bystanders.flatMap((adapter) => adapter.configGaps({ project, served })).filter(({ part }) => part === 'mcp')

@@ -7,7 +7,7 @@ import { describeProblem, type Problem } from '../../kit/errors.ts'
 import type { Hook } from '../../kit/model.ts'
 import { PART_TABLE, PARTS } from '../../kit/parts.ts'
 import { personalFolder } from '../../runtime/user/folders.ts'
-import { groupsOf } from '../../system/grouped.ts'
+import { groupsOf, unique } from '../../system/grouped.ts'
 import type { Applied } from '../apply/plan.ts'
 import { type Budgets, isOverBudget, overruns } from '../audit/budgets.ts'
 import type { Cell, Coverage } from '../audit/coverage.ts'
@@ -62,7 +62,7 @@ export function renewedApprovals({ id, name, trust }: Adapter, differences: Diff
     ({ entry }) => entry.kind === 'item' && entry.agents.includes(id) && holdsOurCommand(entry.value),
   )
   const events = (some: Difference[]): string =>
-    [...new Set(some.map(({ entry }) => ('at' in entry ? entry.at.at(-1) : '')))].join(', ')
+    unique(some.map(({ entry }) => ('at' in entry ? entry.at.at(-1) : ''))).join(', ')
   const fresh = hooks.filter(({ expected, shifts }) => expected !== undefined && shifts === undefined)
   const moving = hooks.filter(({ shifts }) => shifts)
   return [
@@ -123,12 +123,14 @@ function agentLines(
 
 /** Many agents, by how far the kit is known to work in them. */
 function agentGroups(adapters: Adapter[]): string[] {
-  const standing = (adapter: Adapter): string =>
-    adapter.tested ? 'Proved' : hasHooks(adapter) ? 'Unverified' : 'Unverified, no hooks'
-  const groups = groupsOf(adapters, standing).sort(([a], [b]) => standing(a).length - standing(b).length)
-  const width = Math.max(...groups.map(([first]) => standing(first).length))
-  return groups.map((group) =>
-    wrapped(`  ${padded(styled('bold', standing(group[0])), width)}  `, group.map(({ name }) => name).join(', ')),
+  const groups = [
+    { label: 'Proved', members: adapters.filter(({ tested }) => tested) },
+    { label: 'Unverified', members: adapters.filter((one) => !one.tested && hasHooks(one)) },
+    { label: 'Unverified, no hooks', members: adapters.filter((one) => !one.tested && !hasHooks(one)) },
+  ].filter(({ members }) => members.length > 0)
+  const width = Math.max(...groups.map(({ label }) => label.length))
+  return groups.map(({ label, members }) =>
+    wrapped(`  ${padded(styled('bold', label), width)}  `, members.map(({ name }) => name).join(', ')),
   )
 }
 
@@ -146,7 +148,7 @@ function notices(
   { reasons }: Detail,
 ): string[] {
   const gaps = cells.filter(isUnmeant)
-  const names = [...new Set(gaps.map(({ name }) => name))]
+  const names = unique(gaps.map(({ name }) => name))
   const clashes = differences
     .filter(({ state }) => state === 'clash')
     .map(({ file, at }) => (at ? `${at.join('.')} in ${file}` : file))
@@ -188,12 +190,8 @@ function summaryIn(detail: Detail, outcome: Outcome): string {
   const adapters = targetsOf(resolved.agents).map(({ adapter }) => adapter)
   const files = count(changes.length, 'file')
   const { dir, next, details } = wordingFor(outcome)
-  const title =
-    changes.length === 0
-      ? `${dir} is up to date: nothing was written.`
-      : dryRun
-        ? `Dry run: ${files} would change in ${dir}.`
-        : `Installed in ${dir}: ${files} changed.`
+  const change = dryRun ? `Dry run: ${files} would change in ${dir}.` : `Installed in ${dir}: ${files} changed.`
+  const title = changes.length > 0 ? change : `${dir} is up to date: nothing was written.`
   const joined = new Set(
     differences.flatMap(({ state, entry }) =>
       state === 'absent' && entry.items[0]?.startsWith('events/') ? entry.agents : [],

@@ -1,5 +1,5 @@
 // Whether a policy's `sources` lets a source be fetched.
-import { type Problem, Refusal } from '../../kit/errors.ts'
+import { type Problem, unlessRefused } from '../../kit/errors.ts'
 import { fitsHostAndPath, listInWords, type Policy } from '../../kit/policy.ts'
 import { textMatches } from '../../system/glob.ts'
 import { identityOf, parseRemote, type Remote } from './spec.ts'
@@ -8,14 +8,7 @@ import { identityOf, parseRemote, type Remote } from './spec.ts'
 const ANY = '0any0'
 
 /** Undefined for a folder, and for anything that is no source. */
-export function remoteNamed(label: string): Remote | undefined {
-  try {
-    return parseRemote(label)
-  } catch (error) {
-    if (error instanceof Refusal) return undefined
-    throw error
-  }
-}
+export const remoteNamed = (label: string): Remote | undefined => unlessRefused(() => parseRemote(label))
 
 /** The same for every spelling of the pattern. Undefined if no source could fit it. */
 export function sourcePattern(written: string): string | undefined {

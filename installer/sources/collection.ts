@@ -1,6 +1,6 @@
 // Finds the skills in a source that has no `kit.yaml`.
 import { posix } from 'node:path'
-import { Refusal } from '../../kit/errors.ts'
+import { unlessRefused } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
 import { installedName, skillName } from '../../kit/load/skill.ts'
@@ -33,13 +33,8 @@ function skillFiles(folder: KitFolder, dir: string, depth: number): string[] {
 }
 
 function describe(folder: KitFolder, path: string): Found {
-  let data: Record<string, unknown> = {}
-  try {
-    data = readFrontmatter(path, folder.text(path)).data
-  } catch (error) {
-    // It is refused when it is read as a skill, which a pick of others spares the user.
-    if (!(error instanceof Refusal)) throw error
-  }
+  // One that cannot be read is refused when it is read as a skill, which a pick of others spares the user.
+  const data = unlessRefused(() => readFrontmatter(path, folder.text(path)).data) ?? {}
   const name = installedName(folder, path, data.name)
   return {
     path,

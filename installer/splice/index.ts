@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { lineAt, Refusal } from '../../kit/errors.ts'
-import { isRecord } from '../../system/values.ts'
+import { lineAt, Refusal, unlessRefused } from '../../kit/errors.ts'
+import { asStored, isRecord } from '../../system/values.ts'
 import { offsetIn } from './brackets.ts'
 import { type Editor, type Format, refusalAt, type Source, type Table } from './format.ts'
 import { jsonEditor } from './json-edit.ts'
@@ -121,7 +121,7 @@ function apply(editor: Editor, expected: Table, edit: Edit): void {
     }
     return
   }
-  const value: unknown = JSON.parse(JSON.stringify(edit.value))
+  const value: unknown = asStored(edit.value)
   if (edit.op === 'append') {
     editor.append(at, value)
     const list = containerAt(expected, at, true) as unknown[]
@@ -133,10 +133,6 @@ function apply(editor: Editor, expected: Table, edit: Edit): void {
 }
 
 function readsAs(source: Source, expected: Table): boolean {
-  try {
-    return isDeepStrictEqual(formatOf(source.file).read(source), expected)
-  } catch (error) {
-    if (error instanceof Refusal) return false
-    throw error
-  }
+  const found = unlessRefused(() => formatOf(source.file).read(source))
+  return isDeepStrictEqual(found, expected)
 }

@@ -9,17 +9,17 @@ import { describePath } from './values.ts'
 
 const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|(\/\/[^\r\n]*|\/\*[\s\S]*?\*\/)|,/g
 
+/** A file of only comments gets its object on a new line, and keeps its lack of a final newline. */
+const aroundNewRoot = (text: string, eol: string): [before: string, after: string] =>
+  text === '' || text.endsWith('\n') ? [text, eol] : [text + eol, '']
+
 export function jsonEditor(source: Source, traces: Traces): Editor {
   const { text } = source
   const span = jsonSpan(source)
   const eol = eolOf(text)
-  const endsLine = text === '' || text.endsWith('\n')
+
   const root: Value = span ? sourceValue(text, span) : createdValue(false)
-  const [before, after] = span
-    ? [text.slice(0, span.start), text.slice(span.end)]
-    : endsLine
-      ? [text, eol]
-      : [text + eol, '']
+  const [before, after] = span ? [text.slice(0, span.start), text.slice(span.end)] : aroundNewRoot(text, eol)
   const indentStep = /\n([ \t]+)"/.exec(root.text)?.[1] ?? PLAIN.indentStep
   const editor = new BracketEditor(root, { ...PLAIN, tokens: TOKENS, eol, indentStep }, (at) => {
     const message = `${describePath(at)} is there twice, so it is not clear which one to edit`

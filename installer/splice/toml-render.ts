@@ -1,4 +1,5 @@
 import stringify from '@iarna/toml/stringify.js'
+import { unicodeEscape } from '../../system/escapes.ts'
 import { emptyValue, type Value } from './brackets.ts'
 import { addItem, type Layout, PLAIN } from './items.ts'
 import { TOKENS } from './toml-read.ts'
@@ -27,7 +28,5 @@ function renderScalar(value: string | number | boolean): string {
   if (typeof value === 'number' && !Number.isSafeInteger(value)) {
     return Number.isInteger(value) ? value.toExponential() : String(value)
   }
-  return stringify
-    .value(value)
-    .replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  return stringify.value(value).replace(/\p{Cc}/gu, unicodeEscape)
 }

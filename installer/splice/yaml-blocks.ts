@@ -1,4 +1,6 @@
 // YAML's indented maps and lists. `dropEntry` undoes `addEntry` exactly.
+
+import { unicodeEscape } from '../../system/escapes.ts'
 import { print, type Value } from './brackets.ts'
 import { isBlank } from './text.ts'
 
@@ -57,8 +59,8 @@ const RESERVED = /^(y|n|yes|no|on|off|true|false|null)$/i
 
 function scalar(value: unknown): string {
   if (typeof value === 'string' && /^[A-Za-z][\w./@-]*$/.test(value) && !RESERVED.test(value)) return value
-  const escaped = (one: string): string => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff]/g, escaped)
+
+  return JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff]/g, unicodeEscape)
 }
 
 /** Adds an empty block, which is to be filled at once. */

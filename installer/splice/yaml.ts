@@ -4,6 +4,7 @@ import { Document, isMap, isNode, isScalar, isSeq, type Pair, visit } from 'yaml
 import { Refusal } from '../../kit/errors.ts'
 import { parseYaml, readYaml } from '../../kit/load/yaml.ts'
 import { listOf } from '../../kit/text.ts'
+import { asStored } from '../../system/values.ts'
 
 type Values = Record<string, unknown>
 
@@ -122,7 +123,7 @@ function withMembers(text: string, { key, value }: Pair, added: Values): string 
 /** `text` with `entries`, which are new, added to the map under `key`. */
 export function withEntries(file: string, saved: string, key: string, entries: Values): string {
   if (Object.keys(entries).length === 0) return saved
-  const added: Values = JSON.parse(JSON.stringify(entries))
+  const added: Values = asStored(entries)
   return withLineFeeds(saved, (text) => {
     const before = valuesIn(file, text)
     return edited(file, text, before, {

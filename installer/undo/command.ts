@@ -19,6 +19,7 @@ import { holding } from '../../hooks/checkpoint/store/hold.ts'
 import { catchUp, releaseAll, writer } from '../../hooks/checkpoint/store/turns.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { projectState } from '../../runtime/state.ts'
+import { unique } from '../../system/grouped.ts'
 import { print, printJson } from '../cli/terminal.ts'
 import { findProject } from '../project/root.ts'
 import { chosen, didSomething, readArguments, takenBack } from './choose.ts'
@@ -106,7 +107,7 @@ export function undo(store: Store, { number, names, dryRun = false, force = fals
     const isWanted = (name: Name): boolean => !wanted || isWithin(wanted, name)
     const changes = netChanges(turns.flatMap((turn) => turn.changes)).filter(({ name }) => isWanted(name))
     const { steps, left } = planUndo(store, changes, force)
-    const lost = [...new Set(turns.flatMap((turn) => turn.lost ?? []))].filter(isWanted)
+    const lost = unique(turns.flatMap((turn) => turn.lost ?? [])).filter(isWanted)
     const outcome: Outcome = {
       dryRun,
       checkpoints: turns.filter(didSomething).map((turn) => listed(turn, false)),

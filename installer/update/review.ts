@@ -3,6 +3,7 @@
 import { targetsOf } from '../../adapters/index.ts'
 import { PARTS } from '../../kit/parts.ts'
 import { handlersOf } from '../../kit/permission.ts'
+import { unique } from '../../system/grouped.ts'
 import { budgets } from '../audit/budgets.ts'
 import type { PlannedInstall } from '../plan/install.ts'
 import type { Disk } from '../project/disk.ts'
@@ -65,7 +66,7 @@ export function review(disk: Disk, last: Lockfile | undefined, { lockfile, plan,
         ? `In ${adapter.name}, ${adapter.trust.first}.`
         : renewedApprovals(adapter, plan.differences),
     ),
-    sources: [...new Set([...newPins.keys(), ...oldPins.keys()])]
+    sources: unique([...newPins.keys(), ...oldPins.keys()])
       .map((source) => ({ source, before: oldPins.get(source), after: newPins.get(source) }))
       .filter((move) => move.before !== move.after),
     added: [...after.keys()].filter((key) => !before.has(key)),

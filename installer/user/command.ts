@@ -7,6 +7,7 @@ import { Refusal } from '../../kit/errors.ts'
 import { projectState } from '../../runtime/state.ts'
 import { writeWhole } from '../../runtime/store.ts'
 import { realFolder } from '../../runtime/user/folders.ts'
+import { unique } from '../../system/grouped.ts'
 import { homeFolder } from '../../system/paths.ts'
 import { upwards } from '../../system/upwards.ts'
 import { ChangedMeanwhile } from '../apply/index.ts'
@@ -36,7 +37,7 @@ function stateKeeper(home: string): () => void {
   return () => {
     if (!existsSync(mutex)) return
     const earlier = existsSync(record) ? readFileSync(record, 'utf8').split('\0') : []
-    const made = [...new Set([...absent, ...earlier])]
+    const made = unique([...absent, ...earlier])
     if (existsSync(atHome(home, LOCKFILE))) {
       if (absent.length > 0) writeWhole(record, made.join('\0'))
       return

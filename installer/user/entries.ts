@@ -1,6 +1,5 @@
 // What a user-level install wants beyond the entries that any kit compiles to.
 
-import { readFileSync } from 'node:fs'
 import type { ProjectFiles } from '../../adapters/adapter.ts'
 import type { Agent } from '../../adapters/define.ts'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
@@ -16,7 +15,7 @@ import { permissionsIn } from '../../runtime/user/project-kit.ts'
 import type { UserAgent, UserPlan } from '../../runtime/user/protocol.ts'
 import { unique } from '../../system/grouped.ts'
 import { textOf } from '../../system/values.ts'
-import { builtPath } from '../cli/package.ts'
+import { builtRuntimeFile } from '../cli/package.ts'
 import { registrationsFor } from '../compile/registrations.ts'
 import { joinedRules } from '../compile/rules.ts'
 import type { Print, Wanted } from '../plan/types.ts'
@@ -79,10 +78,7 @@ function userFiles(kit: Kit, files: Record<string, Print>, project: ProjectFiles
   const runtime = { plan: JSON.parse(text('manifest.json')), permissions: permissionsIn(text('permissions.jsonl')) }
   const plan = userPlan(runtime, targets, project)
   const commanded = targets.map(({ adapter }) => adapter).filter(({ runtime }) => runtime?.export === 'codec')
-  const built = [USER_ENTRY, 'levels.cjs', 'personal.cjs'].map((name) => [
-    name,
-    kitFile(readFileSync(builtPath(`runtime/${name}`))),
-  ])
+  const built = [USER_ENTRY, 'levels.cjs', 'personal.cjs'].map((name) => [name, builtRuntimeFile(name)])
   return {
     ...Object.fromEntries(built),
     [LAUNCHER]: { ...kitFile(launcher(commanded)), executable: true },

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os'
+import { targetIds } from '../../adapters/index.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { count, padded, print, printJson, type Style, styled, wrapped } from '../cli/terminal.ts'
 import { findProject, MANIFEST } from '../project/root.ts'
@@ -17,7 +18,7 @@ const STYLES: Record<Check['result'], Style> = { pass: 'green', fail: 'red', ski
 
 function chosen(subjects: Subject[], list = 'all'): Subject[] {
   if (list === 'all') return subjects
-  const served = subjects.map(({ adapter }) => adapter.id)
+  const served = targetIds(subjects)
   const named = list.match(/(?<![^\s,])[^\s,@]+/g) ?? ['']
   const unknown = named.filter((id) => !served.includes(id))
   if (unknown.length === 0) return subjects.filter(({ adapter }) => named.includes(adapter.id))

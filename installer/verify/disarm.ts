@@ -5,7 +5,7 @@ import { isOurCommand } from '../../adapters/families/hook-command.ts'
 import { type ConfiguredHook, configuredHooks } from '../../adapters/families/hook-lists.ts'
 import { jsonError } from '../../adapters/formats/json-error.ts'
 import type { Config } from '../../adapters/rehearsal.ts'
-import { Refusal } from '../../kit/errors.ts'
+import { unlessRefused } from '../../kit/errors.ts'
 import type { Leniency } from '../../kit/json.ts'
 import { type Payload, recordOf } from '../../system/values.ts'
 import { readValue, splice } from '../splice/index.ts'
@@ -55,13 +55,8 @@ function disarmedYaml(drop: Config['drop'], text: string): string {
 /** Throws a `Refusal` for a file that can be read but not edited. */
 export function disarmed({ path, drop }: Config, text: string): string {
   if (path.endsWith('.yml')) return disarmedYaml(drop, text)
-  let values: Record<string, unknown>
-  try {
-    values = readValue(path, text)
-  } catch (error) {
-    if (error instanceof Refusal) return UNREADABLE
-    throw error
-  }
+  const values = unlessRefused(() => readValue(path, text))
+  if (!values) return UNREADABLE
   const dropped = drop(values)
   const isKept = ({ at }: ConfiguredHook): boolean => !dropped.some((gone) => `${gone}` === at[0])
   const hooks = [...configuredHooks(values), ...topLevelHooks(values)].filter(isKept).flatMap(disarming)

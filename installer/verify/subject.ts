@@ -2,7 +2,7 @@
 
 import type { ProjectFiles, Registration } from '../../adapters/adapter.ts'
 import type { Agent } from '../../adapters/define.ts'
-import { type Target, targetsOf } from '../../adapters/index.ts'
+import { type Target, targetIds, targetsOf } from '../../adapters/index.ts'
 import { hasHooks } from '../../adapters/support.ts'
 import { type Hook, reaches } from '../../kit/model.ts'
 import { handlersOf } from '../../kit/permission.ts'
@@ -41,7 +41,7 @@ export function subjectsOf(project: string): Subject[] {
     ({ part, reason }, index) => (part === 'hooks' || part === 'permissions') && reason !== whole.cells[index]?.reason,
   )
   const targets = targetsOf(resolved.agents)
-  const served = targets.map(({ adapter }) => adapter.id)
+  const served = targetIds(targets)
 
   return targets.map((target) => {
     const { id } = target.adapter

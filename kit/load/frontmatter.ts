@@ -1,7 +1,7 @@
 // The one reader and writer of a Markdown file's frontmatter.
 import matter from 'gray-matter'
 import { type Alias, isMap, type Node, parseDocument, stringify, visit } from 'yaml'
-import { type Problem, Refusal } from '../errors.ts'
+import { type Problem, Refusal, unlessRefused } from '../errors.ts'
 import { readSimpleYaml } from './simple-yaml.ts'
 import { PastLimit, readYaml } from './yaml.ts'
 
@@ -42,11 +42,8 @@ function looseList(text: string): string[] | undefined {
 /** Takes each top-level `key:` by itself, and quotes it where it is not valid YAML. Of a repeated key, the last counts. */
 function mended(file: string, yaml: string): string {
   const fields = [...yaml.matchAll(/^([\w-]+):(.*(?:\n(?![\w-]+:).*)*)/gm)].map(([whole, key = '', rest = '']) => {
-    try {
-      if (Object.keys(readFields(file, whole)).length === 1) return [key, `${whole}\n`] as const
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error
-    }
+    const isValid = unlessRefused(() => Object.keys(readFields(file, whole)).length === 1)
+    if (isValid) return [key, `${whole}\n`] as const
     return [key, toYaml({ [key]: looseList(rest) ?? rest.trim().replace(/\s+/g, ' ') })] as const
   })
   return [...new Map(fields).values()].join('')
@@ -94,12 +91,8 @@ export const readFrontmatter = (file: string, text: string): Frontmatter => read
 
 /** For a file that is only looked at, as it was saved. One that cannot be read has no fields. */
 export function fieldsOf(text: string): Fields {
-  try {
-    return readFrontmatter('', text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')).data
-  } catch (error) {
-    if (error instanceof Refusal) return {}
-    throw error
-  }
+  const clean = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  return unlessRefused(() => readFrontmatter('', clean).data) ?? {}
 }
 
 const joined = (yaml: string, body: string): string => `---\n${yaml}---\n\n${body.trim()}\n`

@@ -1,5 +1,6 @@
 // The `hooks` and `mcp` entries of a valid manifest, in the form the rest of the program uses.
 
+import { unique } from '../../system/grouped.ts'
 import { passesFilesSafely, takesFiles } from '../check-command.ts'
 import type { HookBase, Server } from '../model.ts'
 import type { HookSpec, ServerSpec } from '../schema.ts'
@@ -73,7 +74,7 @@ export function hookSettings(spec: HookSpec, place: Locate, problems: Problems):
     ...(plain as HookSettings),
     ...checkSettings(spec, place, problems),
     ...nativeIn(native, (...at) => place('native', ...at), problems),
-    ...(on && { on: [...new Set(listOf(on))] }),
+    ...(on && { on: unique(listOf(on) ?? []) }),
     ...(tools && {
       tools: typeof tools === 'string' || Array.isArray(tools) ? listOf(tools) : mapValues(tools, listOf),
     }),

@@ -1,5 +1,7 @@
 // The values to blank from a tool's output. Each is blanked wherever it stands, so an ordinary word must not be one.
 // This runs after every call, where compiling a pattern would cost more than all the rest.
+
+import { unique } from '../../system/grouped.ts'
 import { LABELS } from './quoting.ts'
 import { ABOUT, isKey, secretSpans } from './spans.ts'
 
@@ -82,5 +84,5 @@ export function secretsOfSetting(name: string, value: string, lead = `${name}=`)
   const whole = isNamed || isLikelySecret(name, value) ? recognisable(value, lead) : []
   const lines = whole.length > 0 ? value.replaceAll('\\n', '\n').split('\n') : []
   const long = lines.map((line) => line.trim()).filter((line) => line.length >= 20 && !line.startsWith('-----'))
-  return [...new Set([...whole, ...long])]
+  return unique([...whole, ...long])
 }

@@ -7,6 +7,7 @@ import { readInput, writeOutput } from '../../../runtime/descriptors.ts'
 import type { Host } from '../../../runtime/host.ts'
 import { parsePayload } from '../../../runtime/payload.ts'
 import type { HookCall } from '../../../runtime/protocol.ts'
+import { unicodeEscape } from '../../../system/escapes.ts'
 import { type Payload, recordOf, textOf } from '../../../system/values.ts'
 import { joined } from '../../families/plugin-calls.ts'
 import { parsed } from './tools.ts'
@@ -71,6 +72,6 @@ export async function answerScript(host: Host, open: (host: Host) => ClinePlugin
   const { exit } = process
   const answer = JSON.stringify(await answerTo(parsePayload(readInput()) ?? {}, host, open))
   // Windows PowerShell may pass on only ASCII unchanged.
-  writeOutput(answer.replace(/[^ -~]/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`))
+  writeOutput(answer.replace(/[^ -~]/g, unicodeEscape))
   return exit(0)
 }

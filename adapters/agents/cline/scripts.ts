@@ -3,6 +3,7 @@
 import type { EventName } from '../../../kit/event.ts'
 import { degraded } from '../../../kit/gap.ts'
 import { kitFile } from '../../../kit/text.ts'
+import { unique } from '../../../system/grouped.ts'
 import type { ConfigGap, Layout, ProjectFiles } from '../../adapter.ts'
 import type { Entry } from '../../entries.ts'
 import type { Family } from '../../families/family.ts'
@@ -80,8 +81,10 @@ export function scriptGaps({ project }: Layout, { name, path }: Self): ConfigGap
     ...degraded(`${name}'s editor extensions ${why}.`, remedy),
   })
   if (!project.exists(path(ourPlugin('plugins')))) return []
-  const files = [...new Set(Object.values(SCRIPTS).flat())].flatMap(filesOf).map((entry) => entry.path)
-  const taken = [...new Set(files.flatMap((file) => inTheWay(file, project) ?? []))]
+  const files = unique(Object.values(SCRIPTS).flat())
+    .flatMap(filesOf)
+    .map((entry) => entry.path)
+  const taken = unique(files.flatMap((file) => inTheWay(file, project) ?? []))
   if (taken.length === 0 && !files.some(project.exists))
     return [gap(FOLDER, `load no plugin, and ${FOLDER} has none of kit's scripts`, 'Run `kit update`.')]
   return taken.map((file) =>

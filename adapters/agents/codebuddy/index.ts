@@ -3,7 +3,7 @@ import { onlyAtRoot } from '../../doctor.ts'
 import { DUMMY_KEY, HEADLESS_UNTOLD, STAND_IN, userFiles } from '../../driver.ts'
 import { PLAIN_HOOKS } from '../../families/claude-hooks/plain-form.ts'
 import { readPermissions } from '../../formats/permission-rules.ts'
-import { plainFields, sameNames } from '../../formats/subagents.ts'
+import { COMMON_TOOLS, plainFields, sameNames } from '../../formats/subagents.ts'
 import { rulesFinder } from '../claude/importer.ts'
 import { claude } from '../claude/index.ts'
 import { permissionLists } from '../claude/permissions.ts'
@@ -12,7 +12,6 @@ import { SETTINGS, settings } from '../claude/settings.ts'
 
 const SUBFOLDER = 'Started in a subfolder, it loads nothing but CODEBUDDY.md, or without one AGENTS.md.'
 
-const TOOLS = ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'WebFetch', 'WebSearch', 'Skill', 'Agent']
 const MODEL = { id: STAND_IN, apiKey: DUMMY_KEY, supportsToolCall: true }
 const approving = (trustAll: boolean): string => JSON.stringify({ enableAllProjectMcpServers: true, trustAll })
 const LENIENT = { comments: true, trailingCommas: true, bom: true } as const
@@ -61,7 +60,7 @@ export const codebuddy = fork(claude, {
     choose: ({ project: { exists }, served }, { path }) =>
       SERVERS.map((one) => path(one)).find((one) => exists(one) || (one === '.mcp.json' && served.includes('claude'))),
   },
-  subagents: { takes: [], toolNames: sameNames(TOOLS), fields: plainFields },
+  subagents: { takes: [], toolNames: sameNames([...COMMON_TOOLS, 'Skill', 'Agent']), fields: plainFields },
   commands: { takes: ['allowed-tools'], firstArgument: 1, shell: 'runs unasked' },
   policy: { bypasses: [BYPASSES], serverFiles: SERVERS },
   settings: [{ files, onMistake: 'discards', takes: LENIENT, copy: ['hooks'] }],

@@ -4,7 +4,7 @@ import { blocking, CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
 import { withHint } from '../../formats/commands.ts'
 import { untypedValue } from '../../formats/servers.ts'
-import { plainFields, sameNames } from '../../formats/subagents.ts'
+import { COMMON_TOOLS, plainFields, sameNames } from '../../formats/subagents.ts'
 import { claude } from '../claude/index.ts'
 import { disabledHooks, trust } from './doctor.ts'
 import { driver } from './driver.ts'
@@ -13,7 +13,7 @@ import { policy } from './policy.ts'
 import { codec } from './runtime.ts'
 
 const HOOKS = 'hooks/kit.json'
-const SUBAGENT_TOOLS = ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'WebFetch', 'WebSearch']
+
 const LATE = '{name} takes no context at the start or with a prompt, so the model gets it after its next tool call.'
 
 export const grok = define({
@@ -104,7 +104,7 @@ export const grok = define({
     caveat: '{name} runs it by name, but does not list it to the model, so a skill or a prompt has to name it.',
     fields: plainFields,
     // With one name that it does not know, a subagent gets every tool. It knows these.
-    toolNames: sameNames(SUBAGENT_TOOLS),
+    toolNames: sameNames(COMMON_TOOLS),
     // A subagent keeps the MCP tools of its conversation, whatever its list says.
     guard: {},
   },

@@ -1,4 +1,6 @@
 // An OpenCode subagent is limited by denials alone, as an `allow` would beat the user's own rules.
+
+import { unique } from '../../../system/grouped.ts'
 import { type Payload, recordOf } from '../../../system/values.ts'
 import { lostTools, mayUseServers, type Powers, type SubagentForm } from '../../formats/subagents.ts'
 
@@ -44,7 +46,7 @@ function readLimits({ permission = {}, tools }: Payload): Payload {
     ...(isOpen(rules.write ?? true) ? [] : ['Write']),
     ...(servers ? ['mcp__*'] : []),
   ]
-  return withheld.length > 0 ? { disallowedTools: [...new Set(withheld)] } : {}
+  return withheld.length > 0 ? { disallowedTools: unique(withheld) } : {}
 }
 
 export const subagents: SubagentForm = {

@@ -6,6 +6,7 @@ import { takesFiles, withFileArguments } from '../../../kit/check-command.ts'
 import type { Event, EventName, Handler, Verdict } from '../../../kit/event.ts'
 import { PathFilter, type PathPatterns } from '../../../kit/path-filter.ts'
 import { redactSecrets } from '../../../kit/secrets.ts'
+import { unique } from '../../../system/grouped.ts'
 import { isInside, relativePath } from '../../../system/real-paths.ts'
 import type { Outcome } from './program.ts'
 
@@ -21,7 +22,7 @@ const NOT_STARTED = [126, 127]
 /** The project's files that the call left behind, from the root. None starts like an option or an argument file. */
 function checkedFiles(event: Event, patterns: PathPatterns | undefined): string[] {
   const filter = patterns && new PathFilter(patterns, event.project)
-  const paths = 'tool' in event ? [...new Set(event.tool.paths)] : []
+  const paths = 'tool' in event ? unique(event.tool.paths) : []
   return paths
     .filter((path) => filter?.matches(path) ?? true)
     .filter((path) => isInside(event.project, path) && statSync(path, { throwIfNoEntry: false })?.isFile())

@@ -1,5 +1,6 @@
 // Hooks in Claude Code's shape, as the entries of a `kit.yaml`. Codex's hooks have that shape too.
 import { EVENTS, type EventName, TOOL_EVENTS, type ToolKind } from '../../../kit/event.ts'
+import { unique } from '../../../system/grouped.ts'
 import { itemsOf, type Payload, textOf } from '../../../system/values.ts'
 import type { RunSpec } from '../../importer.ts'
 import { isOurCommand } from '../hook-command.ts'
@@ -98,7 +99,7 @@ function specOf(configured: ConfiguredHook, run: string): RunSpec {
 /** An identical command runs once, however many of its matchers fire. */
 function widen(twin: RunSpec, { options }: RunSpec): void {
   const { matcher: had, ...rest } = twin.options ?? {}
-  const matcher = had && options?.matcher && [...new Set([...had, ...options.matcher])]
+  const matcher = had && options?.matcher && unique([...had, ...options.matcher])
   twin.options = matcher || Object.keys(rest).length > 0 ? { ...(matcher && { matcher }), ...rest } : undefined
 }
 

@@ -26,7 +26,7 @@ export interface Footprint {
 }
 
 /** Where `path` leads, from the project. Nothing if a link takes it outside. */
-export function realPath(disk: Disk, path: string): string[] {
+export function pathInProject(disk: Disk, path: string): string[] {
   const { real } = disk.locate(path)
   if (real === `${disk.root}/${path}`) return [path]
   const fromRoot = relativePath(disk.root, real)
@@ -36,9 +36,9 @@ export function realPath(disk: Disk, path: string): string[] {
 export function footprintOf(disk: Disk, { entries, created }: Written): Footprint {
   const generated = new Map<string, Generated>()
   const shared: string[] = []
-  for (const path of realPath(disk, LOCKFILE)) generated.set(path, { path })
+  for (const path of pathInProject(disk, LOCKFILE)) generated.set(path, { path })
   for (const entry of entries) {
-    for (const path of entry.theirs ? [] : realPath(disk, entry.path)) {
+    for (const path of entry.theirs ? [] : pathInProject(disk, entry.path)) {
       if (entry.kind === 'folder') generated.set(path, { path, files: Object.keys(entry.files) })
       else if (entry.kind === 'file') generated.set(path, { path })
       else shared.push(path)
@@ -46,10 +46,10 @@ export function footprintOf(disk: Disk, { entries, created }: Written): Footprin
   }
   const besideOurs = (file: string): boolean => entries.some(({ path }) => posix.dirname(path) === posix.dirname(file))
   return {
-    personal: personalFiles.filter(besideOurs).flatMap((path) => realPath(disk, path)),
+    personal: personalFiles.filter(besideOurs).flatMap((path) => pathInProject(disk, path)),
     generated: [...generated.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
     shared: unique(shared).sort(),
-    created: created.files.flatMap((path) => realPath(disk, path)),
+    created: created.files.flatMap((path) => pathInProject(disk, path)),
     folders: created.folders,
   }
 }

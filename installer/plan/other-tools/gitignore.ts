@@ -7,7 +7,7 @@ import { MANIFEST } from '../../project/root.ts'
 import { plan } from '../index.ts'
 import type { Written } from '../types.ts'
 import { staysIgnored } from './accepted.ts'
-import { type Footprint, filesIn, literal, realPath } from './footprint.ts'
+import { type Footprint, filesIn, literal, pathInProject } from './footprint.ts'
 import { IgnoreRules } from './git-rules.ts'
 import { unignoreLines } from './unignore.ts'
 
@@ -21,7 +21,7 @@ export interface Install extends Pick<Lockfile, 'resolved' | 'inputs'> {
 /** Whether the file would go at uninstall, had we made it. */
 function holdsOnlyOurs(path: string, { disk, written }: Install): boolean {
   if (!disk.locate(path).kind) return true
-  const entries = written.entries.filter((entry) => realPath(disk, entry.path)[0] === path)
+  const entries = written.entries.filter((entry) => pathInProject(disk, entry.path)[0] === path)
   const created = { ...written.created, files: entries.map((entry) => entry.path), folders: [] }
   return plan(disk, [], { entries, created }).changes.some(({ after }) => !after)
 }

@@ -59,20 +59,11 @@ export function unignoreLines(project: string, paths: string[], rules: IgnoreRul
       const files = foldersAbove(path).map((folder) => `${folder}/.gitignore`)
       return files.some((other) => other.length > file.length && read(other) !== '') ? path : []
     })
-    ways =
-      deeper.length > 0
-        ? waysIn(
-            project,
-            deeper,
-            new IgnoreRules(
-              project,
-              paths.map((path) => ({ path })),
-              withLines,
-            ),
-            read,
-          )
-        : []
-    ways = ways.filter((way) => !lines.get(way.file)?.includes(linesOf(way).at(-1) ?? ''))
+    if (deeper.length === 0) break
+    const places = paths.map((path) => ({ path }))
+    const rulesSoFar = new IgnoreRules(project, places, withLines)
+    const isWritten = (way: Way): boolean => lines.get(way.file)?.includes(linesOf(way).at(-1) ?? '') === true
+    ways = waysIn(project, deeper, rulesSoFar, read).filter((way) => !isWritten(way))
   }
   return lines
 }
