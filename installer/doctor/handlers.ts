@@ -6,11 +6,13 @@ import { type Check, note, ok, problem } from '../../adapters/doctor.ts'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import type { Hook } from '../../kit/model.ts'
 import { itemOf } from '../../kit/permission.ts'
+import { JOINED_HANDLERS, JOINED_MODULE, moduleOf } from '../../runtime/handler-module.ts'
 import { logFolder } from '../../runtime/log.ts'
 import { standingSkips } from '../../runtime/switches.ts'
 import { attempt } from '../../system/attempt.ts'
 import { count } from '../cli/terminal.ts'
 import { readLog } from '../log/read.ts'
+import type { ResolvedHook } from '../project/lockfile.ts'
 
 const DAYS = 7
 
@@ -31,14 +33,25 @@ export function skipChecks(project: string, hooks: Hook[]): Check[] {
   return checks.length > 0 ? checks : [ok('skips', 'No handler is turned off.')]
 }
 
-/** Those of the last week, unless the handler has been installed anew since. */
+/** The files that decide what the handler does. The command of a `run:` handler is in the manifest. */
+function filesOf({ name, run, script }: Hook & Pick<ResolvedHook, 'script'>): string[] {
+  if (run) return [`${RUNTIME}/manifest.json`, ...(script ? [script] : [])]
+  const modules = [moduleOf({ name }), ...(JOINED_HANDLERS.includes(name) ? [JOINED_MODULE] : [])]
+  return modules.map((module) => `${RUNTIME}/${module}.cjs`)
+}
+
+const changedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0
+
+/** Those of the last week, unless the handler has been changed since. */
 export function failureChecks(project: string, hooks: Hook[], trialLog: string): Check[] {
   const entries = [...(attempt(() => readLog(logFolder(project))) ?? []), ...readLog(trialLog)]
   const failures = entries.filter(({ verdict }) => verdict === 'fail')
   const checks = hooks.flatMap((hook) => {
     const { name } = hook
-    const written = statSync(join(project, RUNTIME, 'handlers', `${name}.cjs`), { throwIfNoEntry: false })?.mtimeMs ?? 0
-    const since = Math.max(written, Date.now() - DAYS * 86_400_000)
+    const since = Math.max(
+      Date.now() - DAYS * 86_400_000,
+      ...filesOf(hook).map((file) => changedAt(join(project, file))),
+    )
     const own = failures.filter(({ item, time }) => item === itemOf(hook) && Date.parse(time) > since)
     const last = own.at(-1)
     if (!last) return []

@@ -166,6 +166,21 @@ test("a handler's failures count until it is installed anew", () => {
   expect(doctor(made).status).toBe(0)
 })
 
+test.each([
+  ['its command', { '.kit/kit.yaml': 'agents: [claude]\nhooks:\n  own: { on: Stop, run: "true" }\n' }],
+  ['its script', { 'own.sh': 'exit 0\n' }],
+])('the failures of a `run:` handler stop counting once %s is mended', (_, mended) => {
+  const made = installed({
+    '.kit/kit.yaml': 'agents: [claude]\nhooks:\n  own: { on: Stop, run: sh own.sh }\n',
+    'own.sh': 'exit 1\n',
+  })
+  made.hook('claude', { hook_event_name: 'Stop' })
+  expect(about(doctor(made), 'failures')[0].message).toMatch(/^own failed 1 time/)
+  made.write(mended)
+  made.install()
+  expect(about(doctor(made), 'failures')).toMatchObject([{ level: 'ok' }])
+})
+
 test('a damaged install is a problem too', () => {
   const made = trusted()
   made.remove('.kit/runtime/dispatcher.cjs')
