@@ -4,6 +4,8 @@ import type { HandlerPlan, HookCall } from './protocol.ts'
 
 /** Starts every denial. Some agents submit the reason for going on as if a person had typed it. */
 export const MARK = '[kit] '
+/** How the answer to a payload that makes no sense begins. `kit doctor` sends one to see that the run time answers. */
+export const UNREADABLE_CALL = 'cannot read this'
 const KEY = 'kit-dispatcher'
 const LAST_MESSAGE_CHARS = 8000
 const WAITING_NOTES = 20

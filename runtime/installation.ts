@@ -8,7 +8,7 @@ import type { ShellDialect } from '../shell/types.ts'
 import { type Api, apiWith } from './api.ts'
 import { CallState, type State } from './call-state.ts'
 import type { CodeCache } from './code-cache.ts'
-import { MARK } from './conversation.ts'
+import { MARK, UNREADABLE_CALL } from './conversation.ts'
 import { timeLeft } from './deadline.ts'
 import { dispatch, type Runtime } from './dispatch.ts'
 import { handlerExports } from './handler-module.ts'
@@ -180,7 +180,7 @@ export function openInstallation(
         const own = { ...code, readShell: (command: string, cwd: string) => readShell(command, cwd, dialectOf(call)) }
         return await dispatch(call, { project, agent, plan, state, leftOut, permissions, ...own }, started)
       } catch (error) {
-        const reason = `cannot read this ${event} call: ${(error as Error).message}.`
+        const reason = `${UNREADABLE_CALL} ${event} call: ${(error as Error).message}.`
         state?.log([unreadableEntry(agent, event, reason)])
         const problem = MARK + reason
         return event === 'PreToolUse' && guardsTools(plan, agent)

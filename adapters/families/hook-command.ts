@@ -8,7 +8,7 @@ export const RUNTIME = '.kit/runtime'
 export const ENTRY = `${RUNTIME}/hook.cjs`
 
 /** For want of a run time. The command has no room for more. */
-const BROKEN = '[kit] broken: run kit install'
+export const BROKEN = '[kit] broken: run kit install'
 
 const OPENING = `node -e "/*runs kit's hooks*/`
 

@@ -10,7 +10,7 @@ import type { Family } from './family.ts'
 import { ENTRY, RUNTIME } from './hook-command.ts'
 import { inPersonalRuntime, USER_ENTRY } from './user-entry.ts'
 
-const NO_RUNTIME = `[kit] ${ENTRY} is missing or broken, so no handler can run. Restore it from git, or run kit install.`
+export const NO_RUNTIME = `[kit] ${ENTRY} is missing or broken, so no handler can run. Restore it from git, or run kit install.`
 const NO_PERSONAL_RUNTIME = '[kit] Your personal kit is broken, so no handler can run. Run kit install --global.'
 /** How 0.1.0 began a plugin file. */
 const FIRST_HEADER = '// Generated: edit .kit/ and run kit install.'

@@ -44,9 +44,11 @@ export interface Cell {
 export interface Coverage {
   cells: Cell[]
   configGaps: (ConfigGap & { agent: string })[]
+  /** The gaps that only an agent's editor extensions have. */
+  onlyInEditor: Set<Cell>
 }
 
-type Cause = Gap & Partial<Pick<Cell, 'file' | 'line' | 'accepted'>>
+type Cause = Gap & Partial<Pick<Cell, 'file' | 'line' | 'accepted'>> & Pick<ConfigGap, 'inEditor'>
 
 const causedBy = ({ file, place, accepted }: EntryProblem, gaps: Gap[]): Cause[] =>
   gaps.map((gap) => ({ ...gap, code: 'broken-install', file, accepted, ...place }))
@@ -216,6 +218,7 @@ export function coverage(lockfile: Lockfile, project: ProjectFiles, entryProblem
   const served = targetIds(targets)
   const agents = targets.map((target) => new Reach(target, served, lockfile, project, entryProblems))
   const accept = new Set(resolved.accept)
+  const onlyInEditor = new Set<Cell>()
 
   /** A setting belongs to one agent, and the others miss nothing. */
   const agentsFor = (part: Part, item: Item): Reach[] =>
@@ -233,7 +236,9 @@ export function coverage(lockfile: Lockfile, project: ProjectFiles, entryProblem
     const { file, line } = causes.find((cause) => cause.status === gap.status && cause.file) ?? {}
     const keys = [`${part}/${name}`, `${part}/${name}@${agent}`, ...(required ? [] : [`${part}/*@${agent}`])]
     const accepted = keys.some((key) => accept.has(key)) || causes.every((cause) => cause.accepted)
-    return { ...cell, ...gap, accepted, file, line }
+    const withGap = { ...cell, ...gap, accepted, file, line }
+    if (causes.every(({ inEditor }) => inEditor)) onlyInEditor.add(withGap)
+    return withGap
   }
 
   return {
@@ -243,5 +248,6 @@ export function coverage(lockfile: Lockfile, project: ProjectFiles, entryProblem
     configGaps: agents.flatMap(({ configGaps, target }) =>
       configGaps.map((one) => ({ ...one, agent: target.adapter.id })),
     ),
+    onlyInEditor,
   }
 }

@@ -12,6 +12,11 @@ import type { FileProblem } from './changes.ts'
 
 const asFileProblem = ({ rule: _rule, ...breach }: Breach): FileProblem => ({ ...breach, items: [] })
 
+function nextStep({ code, remedy }: Cell): string {
+  if (code === 'name-taken') return 'Rename or remove yours.'
+  return code === 'agent-limit' ? `${remedy} Only that kit can accept the gap.` : remedy
+}
+
 /** One problem for each cause. Broken files are left to the comparison with the lockfile. */
 function requiredGaps(project: ProjectFiles, lockfile: Lockfile): FileProblem[] {
   const keyOf = ({ part, name }: Cell): string => `${part}/${name}`
@@ -20,22 +25,17 @@ function requiredGaps(project: ProjectFiles, lockfile: Lockfile): FileProblem[] 
       lockfile.resolved[part].map(({ name, required }) => [`${part}/${name}`, required] as const),
     ),
   )
-  const { cells: all, configGaps } = coverage(lockfile, project, [])
+  const { cells: all, onlyInEditor } = coverage(lockfile, project, [])
   const gaps = all.filter((cell) => cellFails(cell, false))
-  const inEditors = configGaps.filter(({ inEditor }) => inEditor).map(({ reason }) => reason)
+
   return groupsOf(gaps, (cell) => `${requirers.get(keyOf(cell))}\0${cell.reason}`).map((cells) => {
-    const [{ file = MANIFEST, line, status, code, reason, remedy }] = cells
+    const [{ file = MANIFEST, line, status, reason }] = cells
     const items = unique(cells.map(keyOf))
     const agents = unique(cells.map(({ agent }) => agent)).join(', ')
     const message = `the kit "${requirers.get(keyOf(cells[0]))}" requires ${items.join(', ')}: ${status} in ${agents}. ${reason}`
-    const next =
-      code === 'name-taken'
-        ? 'Rename or remove yours.'
-        : code === 'agent-limit'
-          ? `${remedy} Only that kit can accept the gap.`
-          : remedy
-    const isWarning = inEditors.join(' ') === reason || undefined
-    return { file, line, items, message, next, isWarning }
+
+    const isWarning = cells.every((cell) => onlyInEditor.has(cell)) || undefined
+    return { file, line, items, message, next: nextStep(cells[0]), isWarning }
   })
 }
 
@@ -48,12 +48,9 @@ export function gateProblems(
 ): FileProblem[] {
   const inspected = { root, project, lockfile }
   const handlers = handlersOf(lockfile.resolved)
-  const switches =
-    needsHooks && handlers.length > 0
-      ? hooksOff(inspected)
-      : handlers.some(({ required }) => required)
-        ? hiddenHookSwitches(inspected)
-        : []
+  const hidden = (): Breach[] => (handlers.some(({ required }) => required) ? hiddenHookSwitches(inspected) : [])
+  const switches = needsHooks && handlers.length > 0 ? hooksOff(inspected) : hidden()
+
   const gaps = requiredGaps(project, lockfile)
   const isTold = ({ file, line, rule }: Breach): boolean =>
     rule === 'bypass' && line !== undefined && gaps.some((gap) => gap.file === file && gap.line === line)

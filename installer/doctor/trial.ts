@@ -1,8 +1,10 @@
 // Runs what an agent would run: in the project, with this user's environment, state and caches.
 import { type Check, ok, problem } from '../../adapters/doctor.ts'
-import { isOurCommand } from '../../adapters/families/hook-command.ts'
+import { BROKEN, isOurCommand } from '../../adapters/families/hook-command.ts'
+import { NO_RUNTIME } from '../../adapters/families/plugin.ts'
 import type { EventName } from '../../kit/event.ts'
 import { redactSecrets } from '../../kit/secrets.ts'
+import { MARK, UNREADABLE_CALL } from '../../runtime/conversation.ts'
 import { codeFolder } from '../../runtime/state.ts'
 import { runProcess } from '../../system/process.ts'
 import { crashOf, deliver, runCommand, type Starter, strayOutput } from '../verify/deliver.ts'
@@ -10,10 +12,9 @@ import type { Subject } from '../verify/subject.ts'
 
 /** Handlers judge it. It is never run. */
 const HARMLESS = { shell: 'echo kit doctor' }
-/** What the run time says of a payload that is not JSON. That is the one answer which every kit is sure to give. */
-const UNREADABLE = 'cannot read this'
+
 /** What a command or a plugin says in place of a run time that does not start. */
-const NOT_STARTED = /^\[kit\] (broken:|\S+ is missing or broken)/
+const NOT_STARTED = [BROKEN, NO_RUNTIME]
 
 const starterIn =
   (cwd: string, base: NodeJS.ProcessEnv): Starter =>
@@ -27,9 +28,9 @@ async function eventFault({ adapter, files }: Subject, event: EventName, start: 
   const hook = adapter.listHooks(files).find((one) => one.event === native && isOurCommand(one.command))
   if (!hook) return undefined
   const exit = await runCommand(start, hook.command, 'kit doctor')
-  const canAnswer = JSON.stringify(adapter.encode({ warn: UNREADABLE }, event) ?? '').includes(UNREADABLE)
-  const isLost = (canAnswer || event === 'PreToolUse') && !exit.stdout.includes(UNREADABLE)
-  const lost = exit.stdout.includes('[kit]') ? 'The run time does not start.' : 'The hook gave no answer.'
+  const canAnswer = JSON.stringify(adapter.encode({ warn: UNREADABLE_CALL }, event) ?? '').includes(UNREADABLE_CALL)
+  const isLost = (canAnswer || event === 'PreToolUse') && !exit.stdout.includes(UNREADABLE_CALL)
+  const lost = exit.stdout.includes(MARK) ? 'The run time does not start.' : 'The hook gave no answer.'
   return crashOf(exit) ?? strayOutput(exit) ?? (isLost ? lost : undefined)
 }
 
@@ -41,7 +42,7 @@ async function firstFault(subject: Subject, env: NodeJS.ProcessEnv): Promise<str
     if (fault) return `On ${event}: ${fault}`
   }
   const { fault, denial = '' } = await deliver(adapter.rehearsal, HARMLESS, { project: disk.root, files }, start)
-  const cause = fault ?? (NOT_STARTED.test(denial) ? 'The run time does not start.' : undefined)
+  const cause = fault ?? (NOT_STARTED.includes(denial) ? 'The run time does not start.' : undefined)
   return cause && `On a shell call: ${cause}`
 }
 

@@ -16,7 +16,7 @@ import type { Difference } from '../plan/types.ts'
 import { holdsOurCommand } from '../plan/values.ts'
 import type { Resolved } from '../project/lockfile.ts'
 
-export interface Outcome extends Applied, Coverage {
+export interface Outcome extends Applied, Pick<Coverage, 'cells' | 'configGaps'> {
   /** The way back, where that is not an uninstall. */
   undo?: string
   dir: string

@@ -3,7 +3,7 @@ import matter from 'gray-matter'
 import { type Alias, isMap, type Node, parseDocument, stringify, visit } from 'yaml'
 import { type Problem, Refusal, unlessRefused } from '../errors.ts'
 import { readSimpleYaml } from './simple-yaml.ts'
-import { PastLimit, readYaml } from './yaml.ts'
+import { PastLimit, RepeatedKey, readYaml } from './yaml.ts'
 
 type Fields = Record<string, unknown>
 
@@ -15,6 +15,8 @@ export interface Frontmatter {
   body: string
   /** Set when the YAML was invalid and had to be read line by line. */
   yamlProblem?: Problem
+  /** Set where that was only for a key that is there twice. */
+  repeatedKey?: string
 }
 
 /** Quotes whatever YAML 1.1 or 1.2 would take for something other than text. */
@@ -64,7 +66,8 @@ function readBlock(file: string, block: string): Omit<Frontmatter, 'body'> {
   } catch (error) {
     if (!(error instanceof Refusal) || error instanceof PastLimit) throw error
     const yaml = mended(file, block)
-    return { data: readFields(file, yaml), yaml, yamlProblem: error.problems[0] }
+    const repeatedKey = error instanceof RepeatedKey ? error.key : undefined
+    return { data: readFields(file, yaml), yaml, yamlProblem: error.problems[0], repeatedKey }
   }
 }
 

@@ -1,9 +1,8 @@
 import { basename, posix } from 'node:path'
-import type { Problem } from '../errors.ts'
 import type { Skill } from '../model.ts'
 import { hashOf, kitFile } from '../text.ts'
 import type { KitFolder } from './folder.ts'
-import { readFrontmatter, withFields } from './frontmatter.ts'
+import { type Frontmatter, readFrontmatter, withFields } from './frontmatter.ts'
 import type { Problems } from './problems.ts'
 import { agentsIn, firstLine, nativeOf } from './prompts.ts'
 
@@ -44,9 +43,9 @@ const withinLimit = (description: string): string =>
     ? `${description.slice(0, DESCRIPTION_LIMIT - 3).toWellFormed()}...`
     : description
 
-function repairInWords({ message }: Problem): string {
-  return message.endsWith(' is set twice.')
-    ? `${message.slice(0, -1)} in its frontmatter; the installed copy has the last.`
+function repairInWords({ repeatedKey }: Frontmatter): string {
+  return repeatedKey !== undefined
+    ? `"${repeatedKey}" is set twice in its frontmatter; the installed copy has the last.`
     : 'its frontmatter is not valid YAML; the installed copy has it quoted.'
 }
 
@@ -73,7 +72,7 @@ export function readSkill(folder: KitFolder, path: string, from: string, problem
     problems.warn({ file, line: line ?? (keyLine || 1) }, `skill ${name}: ${message}`)
     repaired = true
   }
-  if (yamlProblem) repair('', repairInWords(yamlProblem), yamlProblem.line)
+  if (yamlProblem) repair('', repairInWords(frontmatter), yamlProblem.line)
   if (data.name === undefined) repaired = true
   else if (data.name !== name)
     repair('name', `its name differs from its folder or is not plain ASCII; the installed copy is named ${name}.`)

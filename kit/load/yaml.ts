@@ -65,6 +65,16 @@ export function parseYaml(text: string): Document.Parsed {
 /** Input past a limit, which no repair should be tried on. */
 export class PastLimit extends Refusal {}
 
+/** Valid YAML, but for a key that one map has twice. `key` is the first such. */
+export class RepeatedKey extends Refusal {
+  readonly key: string
+
+  constructor(key: string, problems: Problem[]) {
+    super(problems)
+    this.key = key
+  }
+}
+
 /** Picks, by the keys that lead there, the places where 1.10 or 007 is meant as it was typed. */
 type IsText = (keys: unknown[]) => boolean
 
@@ -99,8 +109,9 @@ export function readAnyYaml(file: string, text: string, isText?: IsText): Yaml {
     throw new Refusal(at(error.pos[0], `invalid YAML: ${error.message.replace(/: ".*/s, '')}.`, next))
   }
   const repeated = repeatedKeys(document).slice(0, 20)
-  if (repeated.length > 0) {
-    throw new Refusal(repeated.map(({ key, offset }) => at(offset, `"${key}" is set twice.`, 'Keep one of them.')))
+  if (repeated[0]) {
+    const problems = repeated.map(({ key, offset }) => at(offset, `"${key}" is set twice.`, 'Keep one of them.'))
+    throw new RepeatedKey(repeated[0].key, problems)
   }
 
   if (isText) keepNumbersAsTyped(document, isText)

@@ -7,7 +7,7 @@ import { unique } from '../../../system/grouped.ts'
 import type { ConfigGap, Layout, ProjectFiles } from '../../adapter.ts'
 import type { Entry } from '../../entries.ts'
 import type { Family } from '../../families/family.ts'
-import { ENTRY } from '../../families/hook-command.ts'
+import { BROKEN, ENTRY } from '../../families/hook-command.ts'
 import { ourPlugin, type PluginForm, pluginHooks } from '../../families/plugin.ts'
 import type { Self } from '../../self.ts'
 
@@ -26,7 +26,7 @@ const SCRIPTS: Partial<Record<EventName, string[]>> = {
 /** It has no `"`, `$` or backtick, and is given the path of its script. */
 function command(name: string): string {
   const run = `module.load(path.resolve(process.argv[1],'../../../${ENTRY}'));module.exports.plugin('cline').answerScript()`
-  const broken = `{cancel:${name === 'PreToolUse'},errorMessage:'[kit] broken: run kit install'}`
+  const broken = `{cancel:${name === 'PreToolUse'},errorMessage:'${BROKEN}'}`
   return `node -e "try{${run}}catch{console.log(JSON.stringify(${broken}))}"`
 }
 
