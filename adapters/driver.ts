@@ -1,6 +1,6 @@
 // How `kit verify` and the tests run an agent headless, against the scripted model.
 import type { EventName } from '../kit/event.ts'
-import type { Conversation, Exit } from '../system/process.ts'
+import type { Exchange, Exit } from '../system/process.ts'
 import type { Self } from './self.ts'
 
 /** A call of one of the agent's own tools. A string input is a free-form call. */
@@ -45,18 +45,18 @@ export interface Tools {
   }
 }
 
-export interface Launch {
+export interface AgentLaunch {
   args: string[]
   env?: Record<string, string>
   /** Text to save first, by path in the scratch home. */
   files?: Record<string, string>
   /** What an earlier run may have left in the scratch home, to remove first. */
   leftovers?: string[]
-  converse?: Conversation
+  converse?: Exchange
 }
 
 /** Runs the agent's binary to its end. */
-export type Execute = (launch: Launch) => Promise<Exit>
+export type Execute = (launch: AgentLaunch) => Promise<Exit>
 
 export interface StdioServer {
   command: string
@@ -64,7 +64,7 @@ export interface StdioServer {
 }
 
 /** One run. Folders are real paths. */
-export interface Setup {
+export interface RunSetup {
   project: string
   cwd: string
   home: string
@@ -89,7 +89,7 @@ export interface DriverForm {
   unfired?: EventName[]
   /** For the start that only asks for the version. */
   versionEnv?: Record<string, string>
-  launch(setup: Setup, self: Self): Launch | Promise<Launch>
+  launch(setup: RunSetup, self: Self): AgentLaunch | Promise<AgentLaunch>
   /** The calls that the model spells otherwise than hooks see them. */
   tools?: Partial<Tools>
 }
@@ -99,7 +99,7 @@ export interface Driver extends DriverForm {
   package: string
   /** The versions that the tests run, newest first. */
   versions: [string, ...string[]]
-  launch(setup: Setup): Launch | Promise<Launch>
+  launch(setup: RunSetup): AgentLaunch | Promise<AgentLaunch>
   tools: Tools
 }
 
@@ -110,12 +110,12 @@ export const STAND_IN = 'stand-in'
 export const HEADLESS_UNTOLD =
   'It does not tell hooks whether a person is there. Set KIT_ATTENDED=0 for a headless run.'
 
-export async function readVersion(execute: Execute, env?: Launch['env']): Promise<string | undefined> {
+export async function readVersion(execute: Execute, env?: AgentLaunch['env']): Promise<string | undefined> {
   const { status, stdout } = await execute({ args: ['--version'], env })
   return status === 0 ? /\d+\.\d+\.\d+/.exec(stdout)?.[0] : undefined
 }
 
-/** For `Launch.files`: JSON files by their places in the user's scope. */
+/** For `AgentLaunch.files`: JSON files by their places in the user's scope. */
 export function userFiles(self: Self, files: Record<string, unknown>): Record<string, string> {
   const inHome = (place: string): string => self.path(place, 'user').slice('~/'.length)
   return Object.fromEntries(Object.entries(files).map(([place, value]) => [inHome(place), JSON.stringify(value)]))

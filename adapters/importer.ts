@@ -62,11 +62,11 @@ export type OriginalHook = Extract<Original, { part: 'hooks' }>
 export type OriginalRule = Extract<Original, { part: 'rules' }>
 
 /** Something that is not carried. */
-export interface Left extends Origin {
+export interface NotCarried extends Origin {
   reason: string
 }
 
-export type Found = Original | Left
+export type Found = Original | NotCarried
 
 /** Reads the hand-made things of one part, from that part's file or folder. */
 export type Reader = (path: string, project: HandMade, self: Self) => Found[]

@@ -1,4 +1,4 @@
-import type { Conversation } from '../system/process.ts'
+import type { Exchange } from '../system/process.ts'
 import { type Payload, recordOf } from '../system/values.ts'
 
 export type Ask = <Result>(method: string, params: object) => Promise<Result>
@@ -19,7 +19,7 @@ async function nextThat(
 }
 
 /** A conversation in JSON-RPC, one message a line and one question at a time. `envelope` joins each question. */
-export function overJsonRpc(talk: (ask: Ask, hear: Hear) => Promise<void>, envelope: object = {}): Conversation {
+export function overJsonRpc(talk: (ask: Ask, hear: Hear) => Promise<void>, envelope: object = {}): Exchange {
   return async ({ stdin, stdout }) => {
     // Loading this at the top would slow every command.
     const { createInterface } = await import('node:readline')

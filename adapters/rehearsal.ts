@@ -9,7 +9,7 @@ import type { ToolCall, WriteStep } from './driver.ts'
 export const REHEARSED_SESSION = 'verify'
 
 /** A JSON, TOML or YAML file. Its copy has every hook that is not ours disarmed. */
-export interface Config {
+export interface CopiedConfig {
   path: string
   /** The keys to leave out of the copy: all that start a program, hold a credential or pick a model. */
   drop(values: Payload): (string | number)[][]
@@ -42,7 +42,7 @@ export interface PluginDelivery {
 }
 
 export interface Rehearsal {
-  configs: Config[]
+  configs: CopiedConfig[]
   /** Other files that decide what it loads and that run nothing. `*` stands for any part of a file's name. */
   reads: string[]
   /** What makes a resumed run compact its conversation, where a headless run can. */

@@ -9,7 +9,7 @@ import { type Payload, parsedRecord } from '../system/values.ts'
 import type { Folders } from './places.ts'
 
 /** One record of a transcript, and where it stands. */
-export interface Line {
+export interface TranscriptLine {
   number: number
   record: Payload
 }
@@ -32,16 +32,16 @@ export interface Transcript extends Head {
 }
 
 /** One time that the agent would have called its hooks. */
-export interface Step {
+export interface TranscriptStep {
   /** The agent's own name for the event. */
   event: string
   payload: Payload
-  line: Line
+  line: TranscriptLine
   /** What `Event.approved` would find by now. The codec itself would read the end of the file, and so the future. */
   approved?: string
 }
 
-export type Deliver = (step: Step, transcript: Transcript) => Promise<unknown>
+export type Deliver = (step: TranscriptStep, transcript: Transcript) => Promise<unknown>
 
 export interface Transcripts {
   /** Where the conversations of `project` are kept. Those of other projects may be among them. */
@@ -51,8 +51,8 @@ export interface Transcripts {
   /** Whether a transcript that starts with this record is this agent's. */
   recognises(record: Payload): boolean
   /** Undefined if nothing was said. Reads no further than it must. */
-  head(lines: Iterable<Line>): Head | undefined
-  steps(lines: Iterable<Line>, transcript: Transcript): Iterable<Step>
+  head(lines: Iterable<TranscriptLine>): Head | undefined
+  steps(lines: Iterable<TranscriptLine>, transcript: Transcript): Iterable<TranscriptStep>
   /** Plays the agent's part towards its own codec or plugin. */
   connect(code: { codec: Codec; plugin: Plugin }, host: Host): Deliver
 }

@@ -2,7 +2,7 @@ import { dirname } from 'node:path'
 import { type Event, homeFolder, realPath, redactSecrets, type Tool, type Verdict } from 'behavior-kit'
 import { ignoredAmong } from './checkpoint/ignored.ts'
 import { isUnderWay, noteCall } from './checkpoint/store/calls.ts'
-import { type Name, nameOf, type Store, storeAt, textOf } from './checkpoint/store/format.ts'
+import { type CheckpointStore, type Name, nameOf, storeAt, textOf } from './checkpoint/store/format.ts'
 import { NoGit, OutOfTime } from './checkpoint/store/git.ts'
 import { holding } from './checkpoint/store/hold.ts'
 import { pruneIfDue } from './checkpoint/store/prune.ts'
@@ -54,7 +54,7 @@ function remember({ store }: AnyEvent, { prompt = '', ...rest }: Turn): void {
 /** Pairs a call's end with its start, and keeps none of its text. */
 const keyOf = ({ command, paths }: Tool): number => hashOf((command ?? paths.join()).slice(0, 500))
 
-function afterTurn(store: Store, number: number, isOnTime: boolean): Verdict | undefined {
+function afterTurn(store: CheckpointStore, number: number, isOnTime: boolean): Verdict | undefined {
   return holding(store, () => {
     const scan = endTurn(store, number, isOnTime)
     pruneIfDue(store, number)
@@ -74,7 +74,7 @@ function remarksOn({ newlyHuge, postponed }: Scan): Verdict | undefined {
 const namesOf = (project: string, paths: string[]): Name[] =>
   projectFiles(project, paths).map((path) => (path === '.' ? '*' : nameOf(path)))
 
-function beforeCall(event: Event<'PreToolUse'>, store: Store, turn: Turn): Verdict | undefined {
+function beforeCall(event: Event<'PreToolUse'>, store: CheckpointStore, turn: Turn): Verdict | undefined {
   const { tool, project } = event
   const writes = writesOf(tool, event.cwd)
   if (!writes) return undefined
@@ -111,7 +111,7 @@ function tellOnce(event: AnyEvent, turn: Turn, reason: string): Verdict | undefi
 
 function withoutCheckpoint(
   event: AnyEvent,
-  store: Store,
+  store: CheckpointStore,
   turn: Turn,
   { removed, replaced }: Writes,
   error: Error,

@@ -1,10 +1,10 @@
 import type { Event, Verdict } from 'behavior-kit'
 import { changeTarget } from './clarity-lock/changes.ts'
 import { afterApproval } from './clarity-lock/goal.ts'
-import { afterDialog, afterPrompt, type Options } from './clarity-lock/turns.ts'
+import { afterDialog, afterPrompt, type LockOptions } from './clarity-lock/turns.ts'
 import { LOCK_KEY, type Lock, readLock, wellFormedLock } from './lib/lock.ts'
 
-type LockEvent = Event<'PreToolUse' | 'UserPromptSubmit' | 'PostToolUse', Options>
+type LockEvent = Event<'PreToolUse' | 'UserPromptSubmit' | 'PostToolUse', LockOptions>
 
 const SHUT: Lock = { open: false }
 const INSTRUCTION =
@@ -29,13 +29,13 @@ export default function clarityLock(event: LockEvent): Verdict | undefined {
 }
 
 /** A value that is not known counts as `always`, the stricter one. */
-function withOptionWarning(verdict: Verdict | undefined, { confirm }: Options): Verdict | undefined {
+function withOptionWarning(verdict: Verdict | undefined, { confirm }: LockOptions): Verdict | undefined {
   if (confirm === 'when-unclear' || confirm === 'always' || verdict?.warn) return verdict
   const warn = `The option confirm is ${JSON.stringify(confirm)}, which counts as always. Set it to when-unclear or always in kit.yaml.`
   return { ...verdict, warn }
 }
 
-function onPrompt(event: Event<'UserPromptSubmit', Options>): Verdict | undefined {
+function onPrompt(event: Event<'UserPromptSubmit', LockOptions>): Verdict | undefined {
   const { store, options, lastMessage = '' } = event
   const prompt = event.prompt.slice(event.kitCommand?.length).trim()
   if (event.kitCommand && !prompt) return undefined
@@ -53,7 +53,7 @@ function standDown({ store }: Pick<Event, 'store'>): Verdict {
   return { warn: `The lock is off, because ${store.trouble?.()}. The other guards go on.` }
 }
 
-function beforeTool(event: Event<'PreToolUse', Options>): Verdict | undefined {
+function beforeTool(event: Event<'PreToolUse', LockOptions>): Verdict | undefined {
   const { tool, store } = event
   if (event.attended === false || (tool.kind !== 'edit' && tool.kind !== 'shell')) return undefined
   const target = readLock(store.session)?.open ? undefined : changeTarget(event)

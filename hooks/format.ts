@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path'
 import { type Event, isInside, realPath, type Verdict } from 'behavior-kit'
-import { type Job, jobFor } from './format/choose.ts'
+import { type FormatJob, jobFor } from './format/choose.ts'
 import { editedLines } from './format/edited-lines.ts'
 import { formatLines } from './format/format-lines.ts'
-import { formatCopy, OutOfTime } from './format/mirror.ts'
+import { formatCopy, MirrorOutOfTime } from './format/mirror.ts'
 import { replaceFile } from './format/replace-file.ts'
 import { foldersUp, readText } from './lib/folders.ts'
 import { notIgnored } from './lib/git.ts'
@@ -27,7 +27,7 @@ export default function format(event: Event<'PostToolUse'>): Verdict | undefined
     try {
       if (tryToFormat(event, job, deadline)) changed.push(name)
     } catch (error) {
-      if (!(error instanceof OutOfTime)) throw error
+      if (!(error instanceof MirrorOutOfTime)) throw error
       verdict = warnOnce(event, `${job.name} ran out of time at ${quote(name)}, so some edits are left unformatted.`)
       break
     }
@@ -44,7 +44,7 @@ function warnOnce({ store }: Event<'PostToolUse'>, warn: string): Verdict | unde
 }
 
 /** A full disk or a folder that cannot be written leaves the file as it was, and is no reason to speak up. */
-function tryToFormat(event: Event<'PostToolUse'>, job: Job, deadline: number): boolean {
+function tryToFormat(event: Event<'PostToolUse'>, job: FormatJob, deadline: number): boolean {
   try {
     return formatEdit(event, job, deadline)
   } catch (error) {
@@ -60,7 +60,7 @@ function isOwnSource(event: Event<'PostToolUse'>, name: string): boolean {
 }
 
 /** Whether the file changed. A formatter that is not installed, or that rejects a half-written file, changes nothing. */
-function formatEdit(event: Event<'PostToolUse'>, job: Job, deadline: number): boolean {
+function formatEdit(event: Event<'PostToolUse'>, job: FormatJob, deadline: number): boolean {
   const file = realPath(job.file)
   const before = readText(file)
   // Bytes that are not UTF-8 would not survive the round trip.

@@ -1,8 +1,8 @@
 import { type Handler, readShell, redactSecrets, type ShellCommand, type Verdict } from 'behavior-kit'
-import { Call, type Earlier, loadedFiles } from './infra-guard/call.ts'
+import { ClientCommand, type Earlier, loadedFiles } from './infra-guard/call.ts'
 import { clientOf } from './infra-guard/clients.ts'
 import { switchesTo } from './infra-guard/clusters.ts'
-import { RULES, type Rule } from './infra-guard/rules.ts'
+import { type InfraRule, RULES } from './infra-guard/rules.ts'
 
 interface Options {
   /** Ids of rules that this project does without. */
@@ -26,7 +26,7 @@ export default infraGuard
 function judge(command: ShellCommand, earlier: Earlier, off: string[]): Verdict | undefined {
   const client = clientOf(command.program)
   if (!client) return undefined
-  const call = new Call(command, earlier, client.valued)
+  const call = new ClientCommand(command, earlier, client.valued)
   if (call.onlyShows(client.harmless)) return undefined
   const requests = client.requests?.(call) ?? [call.words.join(' ')]
   const rule = RULES.find((one) => one.of === client.family && !off.includes(one.id) && breaks(one, requests, call))
@@ -34,13 +34,13 @@ function judge(command: ShellCommand, earlier: Earlier, off: string[]): Verdict 
   return { ask: question(call.program, rule, client.target?.(call)), rule: rule.id }
 }
 
-function breaks({ request, flagged = {} }: Rule, requests: string[], call: Call): boolean {
+function breaks({ request, flagged = {} }: InfraRule, requests: string[], call: ClientCommand): boolean {
   const patterns = Object.entries(flagged).flatMap(([flags, pattern]) => (call.has(flags) ? pattern : []))
   return requests.some((text) => request?.test(text) || patterns.some((pattern) => pattern.test(text)))
 }
 
 /** It quotes no argument, because any of them may hold a password. */
-function question(program: string, { loss }: Rule, target: string | undefined): string {
+function question(program: string, { loss }: InfraRule, target: string | undefined): string {
   const named = target && /^[\w.@-]{1,30}$/.test(target) && redactSecrets(target) === target
   return `\`${program}\` would ${loss}${named ? ` in ${target}` : ''}. That cannot be undone.`
 }

@@ -7,12 +7,12 @@ import { placeholderWritten } from './secret-guard/placeholder.ts'
 import { secretRead, secretShown } from './secret-guard/reads.ts'
 import { secretValues } from './secret-guard/values.ts'
 
-export interface Options {
+export interface SecretGuardOptions {
   /** Files, folders or wildcard paths that are no secret, relative to the project. */
   allow?: string[]
 }
 
-function judge(event: Event<'PreToolUse', Options>): Verdict | undefined {
+function judge(event: Event<'PreToolUse', SecretGuardOptions>): Verdict | undefined {
   const { tool, cwd, skippedRules } = event
   const commands = tool.kind === 'shell' && tool.command ? readShell(tool.command, cwd).commands : []
   const secrets = new Secrets(event)
@@ -30,7 +30,7 @@ function judge(event: Event<'PreToolUse', Options>): Verdict | undefined {
   return undefined
 }
 
-const secretGuard: Handler<'PreToolUse' | 'PostToolUse', Options> = (event) => {
+const secretGuard: Handler<'PreToolUse' | 'PostToolUse', SecretGuardOptions> = (event) => {
   if (event.type === 'PreToolUse') return judge(event)
   if (event.skippedRules?.includes('redact')) return undefined
   // Values that this result lacks are named too, for what other handlers say of it.

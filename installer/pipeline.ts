@@ -8,10 +8,14 @@ import type { Disk } from './project/disk.ts'
 import { readInstalled } from './project/installed.ts'
 import type { Lockfile } from './project/lockfile.ts'
 import { expectedOutcome } from './report/outcome.ts'
-import type { Outcome } from './report/summary.ts'
-import { loadSources, type Request } from './sources/load.ts'
+import type { InstallOutcome } from './report/summary.ts'
+import { type InstallRequest, loadSources } from './sources/load.ts'
 
-export async function planInstall(disk: Disk, last: Lockfile | undefined, request: Request): Promise<PlannedInstall> {
+export async function planInstall(
+  disk: Disk,
+  last: Lockfile | undefined,
+  request: InstallRequest,
+): Promise<PlannedInstall> {
   const loaded = await loadSources(disk, last, request)
   const targets = targetsOf(loaded.kit.agents)
   const installed = readInstalled(disk, last, targets)
@@ -26,7 +30,7 @@ export async function applyInstall(
   planned: PlannedInstall,
   last: Lockfile | undefined,
   options: ApplyOptions,
-): Promise<Outcome> {
+): Promise<InstallOutcome> {
   const breaches = planned.lockfile.resolved.policy
     ? (await import('./policy/install.ts')).refuseNewBreaches(disk, planned)
     : []

@@ -2,7 +2,14 @@
 import type { HandlerPlan, HookCall, Powers } from './protocol.ts'
 import { withRedaction } from './redaction.ts'
 import { withRewrites } from './rewriting.ts'
-import { type Code, type Outcome, type Run, runHandlers, type SharedEvent, type ToolEvent } from './run-handlers.ts'
+import {
+  type Code,
+  type HandlersOutcome,
+  type RunHandlers,
+  runHandlers,
+  type SharedEvent,
+  type ToolEvent,
+} from './run-handlers.ts'
 import type { Switches } from './switches.ts'
 
 interface Setting {
@@ -18,9 +25,13 @@ function firstThose(handlers: HandlerPlan[], key: 'rewrites' | 'redacts'): Handl
   return [...handlers.filter((one) => one[key]), ...handlers.filter((one) => !one[key])]
 }
 
-export async function answersTo(event: SharedEvent, listening: HandlerPlan[], setting: Setting): Promise<Outcome> {
+export async function answersTo(
+  event: SharedEvent,
+  listening: HandlerPlan[],
+  setting: Setting,
+): Promise<HandlersOutcome> {
   const { call, powers, code, end, switches } = setting
-  const run: Run = (handlers, seen, stopsAt, isProtective) =>
+  const run: RunHandlers = (handlers, seen, stopsAt, isProtective) =>
     runHandlers(handlers, seen, code, end, switches, { stopsAt, isProtective })
   if (event.type === 'PostToolUse') return withRedaction(firstThose(listening, 'redacts'), event as ToolEvent, run)
   if (event.type !== 'PreToolUse' || event.tool?.kind !== 'shell') return { answers: await run(listening, event) }

@@ -3,7 +3,7 @@ import { closeSync, cpSync, mkdirSync, openSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import type { Store } from '../kit/event.ts'
 import { appendToLog, logFolder, pruneLog } from './log.ts'
-import type { Entry } from './log-entry.ts'
+import type { LogEntry } from './log-entry.ts'
 import { codeFolder, projectState, safeName, shortHash, stateRoot } from './state.ts'
 import { folderStore, prune } from './store.ts'
 import { type StandingSkips, standingSkips } from './switches.ts'
@@ -26,7 +26,7 @@ export interface State {
   attended(): boolean | undefined
   /** None of these throws. */
   copySession(from: string, to: string): void
-  log(entries: Entry[]): void
+  log(entries: LogEntry[]): void
   removeOld(): void
 }
 
@@ -85,7 +85,7 @@ export class CallState implements State {
     }
   }
 
-  log(entries: Entry[]): void {
+  log(entries: LogEntry[]): void {
     const { KIT_LOG = '' } = process.env
     if (KIT_LOG === '0') return
     try {

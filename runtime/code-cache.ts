@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync } from 'node:fs'
 import { Script } from 'node:vm'
 
-export interface Compiled {
+export interface CompiledScript {
   /**
    * Its cache file: the source, the code's size in four bytes, and the code twice. V8 checks only the source's length,
    * and crashes on damaged code. Comparing copies is faster than any checksum that needs no library loaded.
@@ -20,7 +20,7 @@ export interface CodeCache {
    * Each `use` has its own cached code, which holds only what that use runs.
    */
   load(name: string, scope: Record<string, unknown>, use?: string): unknown
-  compiled: Compiled[]
+  compiled: CompiledScript[]
 }
 
 // Each page of memory costs time when it is first touched, so these two buffers serve every read.
@@ -67,7 +67,7 @@ function wrappedSource(filename: string, names: string[]): Buffer {
 
 /** For the modules in `folder`. Without `cacheFolder` it only loads. */
 export function codeCache(folder: string, cacheFolder?: string): CodeCache {
-  const compiled: Compiled[] = []
+  const compiled: CompiledScript[] = []
   return {
     compiled,
     load(name, scope, use = '') {

@@ -20,14 +20,14 @@ const SEEN_WAITS = ['Timeout', 'Immediate', 'FSReqPromise', 'CloseReq']
  * `here` is this process. `here-briefly` starts here, and starts again in its own process if it computes for long.
  * `here-unwatched` cannot be stopped while it computes, and saves the thread that this takes.
  */
-export type Place = 'here' | 'here-unwatched' | 'here-briefly' | 'own-process'
+export type WhereToRun = 'here' | 'here-unwatched' | 'here-briefly' | 'own-process'
 export type Result = { value: unknown } | { error: unknown }
 
 export interface Job {
   timeout: number
   /** It is not our own code, and may spin or fill the heap after an `await`. */
   foreign: boolean
-  place(earlier: Result[]): Place
+  place(earlier: Result[]): WhereToRun
   /** Each is told how many milliseconds it really has. */
   run(milliseconds: number): unknown
   runInOwnProcess(milliseconds: number): unknown
@@ -41,7 +41,7 @@ export interface Job {
 
 interface Turn {
   job: Job
-  place: Place
+  place: WhereToRun
   end: number
   milliseconds: number
   /** The longest that it may compute in one go. */
@@ -177,7 +177,7 @@ function runAlike(own: Turn, jobs: Job[], results: Result[]): PromiseLike<unknow
   }
 }
 
-function turnOf(job: Job, place: Place, end: number): Turn {
+function turnOf(job: Job, place: WhereToRun, end: number): Turn {
   const milliseconds = Math.floor(Math.min(job.timeout, end - Date.now()))
   const longestRun = place === 'here-briefly' ? Math.min(BRIEFLY, milliseconds) : milliseconds
   return { job, place, milliseconds, longestRun, end: Date.now() + milliseconds }

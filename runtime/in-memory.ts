@@ -3,7 +3,7 @@ import type { EventName, Store, Verdict } from '../kit/event.ts'
 import type { State } from './call-state.ts'
 import { codeCache } from './code-cache.ts'
 import { type Installation, openInstallation, type Surroundings } from './installation.ts'
-import type { Entry } from './log-entry.ts'
+import type { LogEntry } from './log-entry.ts'
 import type { HookCall } from './protocol.ts'
 
 interface Setup extends Pick<Surroundings, 'leftOut' | 'modules'> {
@@ -18,7 +18,7 @@ export interface InMemory extends Pick<Installation, 'plan' | 'adapter'> {
     agent: string,
     event: EventName,
     decode: () => HookCall | undefined,
-  ): Promise<{ verdict: Verdict; entries: Entry[] }>
+  ): Promise<{ verdict: Verdict; entries: LogEntry[] }>
   /** The project's store stays. */
   forgetConversations(): void
 }
@@ -46,7 +46,7 @@ function memoryStore(values: Map<string, string | undefined>, prefix = ''): Stor
 export function inMemory({ folder, project, ...surroundings }: Setup): InMemory {
   const conversations = new Map<string, string | undefined>()
   const projectStore = memoryStore(new Map())
-  const logged: Entry[] = []
+  const logged: LogEntry[] = []
   const session = (id: string): Store => memoryStore(conversations, `${id}\n`)
   const state: State = {
     logsContext: true,

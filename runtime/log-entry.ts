@@ -5,7 +5,7 @@ import type { HookCall } from './protocol.ts'
 import type { Ruling } from './rulings.ts'
 import { excerpt, subjectOf } from './subject.ts'
 
-export interface Entry {
+export interface LogEntry {
   /** In ISO 8601, as UTC. */
   time: string
   agent: string
@@ -21,16 +21,19 @@ export interface Entry {
 
 const REASON_CHARS = 1000
 
-function outcomesOf({ verdict, failure, effect }: Ruling, withContext?: boolean): [Entry['verdict'], reason: string][] {
+function outcomesOf(
+  { verdict, failure, effect }: Ruling,
+  withContext?: boolean,
+): [LogEntry['verdict'], reason: string][] {
   if (failure !== undefined) return [['fail', failure]]
-  const outcomes: [Entry['verdict'], string][] = []
+  const outcomes: [LogEntry['verdict'], string][] = []
   if (effect && effect !== 'dropped') outcomes.push([effect, verdict.deny || verdict.ask || ''])
   if (verdict.warn) outcomes.push(['warn', verdict.warn])
   if (verdict.context && withContext) outcomes.push(['context', verdict.context])
   return outcomes
 }
 
-export function entriesOf(rulings: Ruling[], call: HookCall, { agent, project, state }: Runtime): Entry[] {
+export function entriesOf(rulings: Ruling[], call: HookCall, { agent, project, state }: Runtime): LogEntry[] {
   // A denial beats a question, which is then never put.
   const isDenied = rulings.some(({ effect }) => effect === 'deny')
   return rulings.flatMap((ruling) =>
@@ -49,7 +52,7 @@ export function entriesOf(rulings: Ruling[], call: HookCall, { agent, project, s
   )
 }
 
-export function unreadableEntry(agent: string, event: EventName, reason: string): Entry {
+export function unreadableEntry(agent: string, event: EventName, reason: string): LogEntry {
   const time = new Date().toISOString()
   return { time, agent, item: 'kit', event, verdict: 'fail', subject: event, reason: excerpt(reason, REASON_CHARS) }
 }

@@ -11,7 +11,7 @@ import {
   rmSync,
   writeSync,
 } from 'node:fs'
-import type { Entry } from './log-entry.ts'
+import type { LogEntry } from './log-entry.ts'
 import { projectState } from './state.ts'
 
 export const LOG_DAYS = 30
@@ -50,7 +50,7 @@ function currentFile(folder: string): string {
   return `${folder}/${today}.${`${number}`.padStart(6, '0')}.jsonl`
 }
 
-export function appendToLog(folder: string, entries: Entry[]): void {
+export function appendToLog(folder: string, entries: LogEntry[]): void {
   // A link or a named pipe in the file's place must not divert or hold up the call.
   const { O_WRONLY, O_CREAT, O_APPEND, O_NOFOLLOW, O_NONBLOCK } = constants
   const descriptor = openSync(currentFile(folder), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK, 0o600)

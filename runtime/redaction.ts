@@ -3,7 +3,7 @@
 import { anyOf, mapTexts, partsIn, textsIn } from '../system/values.ts'
 import { MARK } from './conversation.ts'
 import type { HandlerPlan } from './protocol.ts'
-import type { Answer, Outcome, Run, ToolEvent } from './run-handlers.ts'
+import type { Answer, HandlersOutcome, RunHandlers, ToolEvent } from './run-handlers.ts'
 import type { Decision } from './verdicts.ts'
 
 /** What the model is shown in the place of a secret. */
@@ -72,7 +72,7 @@ function blanking({ result }: ToolEvent): Decision {
 }
 
 /** No handler runs after a result has been withheld, since it would be given that result. */
-async function redacting(handlers: HandlerPlan[], given: ToolEvent, run: Run): Promise<Outcome> {
+async function redacting(handlers: HandlerPlan[], given: ToolEvent, run: RunHandlers): Promise<HandlersOutcome> {
   const answers: Answer[] = []
   const values = (): string[] => answers.flatMap(({ verdict }) => verdict.redact ?? [])
   let event = given
@@ -99,7 +99,11 @@ async function redacting(handlers: HandlerPlan[], given: ToolEvent, run: Run): P
   return event === given ? { answers: said } : { answers: said, tool: event.tool, change: blanking(event) }
 }
 
-export async function withRedaction(handlers: HandlerPlan[], given: ToolEvent, run: Run): Promise<Outcome> {
+export async function withRedaction(
+  handlers: HandlerPlan[],
+  given: ToolEvent,
+  run: RunHandlers,
+): Promise<HandlersOutcome> {
   try {
     return await redacting(handlers, given, run)
   } catch (error) {

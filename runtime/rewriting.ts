@@ -4,7 +4,7 @@ import type { Tool } from '../kit/event.ts'
 import { mapTexts, textsIn } from '../system/values.ts'
 import { MARK } from './conversation.ts'
 import type { HandlerPlan } from './protocol.ts'
-import type { Answer, Outcome, Run, ToolEvent } from './run-handlers.ts'
+import type { Answer, HandlersOutcome, RunHandlers, ToolEvent } from './run-handlers.ts'
 import type { Decision } from './verdicts.ts'
 
 /** The command that a verdict asks for, where that is another one. A denial beats its own rewrite. */
@@ -24,7 +24,7 @@ function objectionOf({ verdict: { deny, ask, rule }, ...rest }: Answer): Answer[
 }
 
 /** Each handler rewrites at most once. Those that saw an earlier command are asked again, and that answer counts. */
-async function chain(handlers: HandlerPlan[], given: ToolEvent, run: Run): Promise<Chain> {
+async function chain(handlers: HandlerPlan[], given: ToolEvent, run: RunHandlers): Promise<Chain> {
   const rewrites: Answer[] = []
   const rewritten = (handler: HandlerPlan): boolean => rewrites.some((one) => one.handler === handler)
   let event = given
@@ -58,9 +58,9 @@ interface Chain {
 export async function withRewrites(
   handlers: HandlerPlan[],
   given: ToolEvent,
-  run: Run,
+  run: RunHandlers,
   able: boolean,
-): Promise<Outcome> {
+): Promise<HandlersOutcome> {
   const { event, rewrites, answers } = await chain(handlers, given, run)
   const { tool } = event
   const command = `${tool.command}`

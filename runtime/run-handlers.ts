@@ -4,7 +4,7 @@ import { type Event, type EventName, type Handler, isBeforeTool, type Tool, type
 import { redactSecrets } from '../kit/secrets.ts'
 import type { ShellScript } from '../shell/types.ts'
 import { rememberingIn } from '../system/real-paths.ts'
-import { type Job, type Place, type Result, runInTurn } from './deadline.ts'
+import { type Job, type Result, runInTurn, type WhereToRun } from './deadline.ts'
 import type { HandlerPlan, HandlerRequest } from './protocol.ts'
 import { requireFields, toolsFor } from './select.ts'
 import { isMarkedSlow, markSlow } from './slow-marks.ts'
@@ -45,7 +45,7 @@ interface Round {
   isProtective?: boolean
 }
 
-export type Run = (
+export type RunHandlers = (
   handlers: HandlerPlan[],
   event: SharedEvent,
   stopsAt?: Round['stopsAt'],
@@ -53,7 +53,7 @@ export type Run = (
 ) => Promise<Answer[]>
 
 /** What all the handlers of a call came to. */
-export interface Outcome {
+export interface HandlersOutcome {
   answers: Answer[]
   /** The call as it now is, where they changed it. */
   tool?: Tool
@@ -102,7 +102,7 @@ function objects(result: Result): boolean {
 }
 
 /** Where the next handler in `queue` runs. A crash here would lose every answer, and some agents then refuse the tool. */
-function placeOf(queue: HandlerPlan[], earlier: Result[], type: EventName, code: Code): Place {
+function placeOf(queue: HandlerPlan[], earlier: Result[], type: EventName, code: Code): WhereToRun {
   const handler = queue[earlier.length] as HandlerPlan
   if (code.trustsBuiltIn && handler.codeKind === 'built-in') return 'here-unwatched'
   if (!code.runInOwnProcess || !isForeign(handler)) return 'here'
@@ -139,7 +139,7 @@ export async function runHandlers(
   const { stateFolder } = event
   const isSlow = ({ name }: HandlerPlan): boolean =>
     stateFolder !== undefined && code.folder !== undefined && isMarkedSlow(stateFolder, code.folder, name)
-  const placeFor = (handler: HandlerPlan, earlier: Result[]): Place => {
+  const placeFor = (handler: HandlerPlan, earlier: Result[]): WhereToRun => {
     // Only the default kit's code is known to make and remove no links.
     if (handler.codeKind !== 'built-in') realPaths.clear()
     const place = placeOf(queue, earlier, event.type, isProtective ? { ...code, alwaysOwnProcess: true } : code)

@@ -1,4 +1,4 @@
-import type { Scope } from './scope.ts'
+import type { ShellScope } from './scope.ts'
 
 export const MAX_READINGS = 6
 
@@ -13,9 +13,9 @@ export class Alternatives {
   constructor(private readonly reading: number) {}
 
   /** Reads each body from the same variables, and keeps what one of them set. `undefined` is the case that none runs. */
-  read<Body>(bodies: (Body | undefined)[], scope: Scope, read: (body: Body | undefined) => string): string {
+  read<Body>(bodies: (Body | undefined)[], scope: ShellScope, read: (body: Body | undefined) => string): string {
     const before = scope.variables
-    const settings: Scope['variables'][] = []
+    const settings: ShellScope['variables'][] = []
     const outputs = bodies.map((body) => {
       scope.variables = Object.create(before)
       const output = read(body)

@@ -1,4 +1,4 @@
-import type { Budget } from './budget.ts'
+import type { WorkLimit } from './budget.ts'
 import { UNKNOWN } from './unknown.ts'
 
 // Unquoted braces and commas are swapped for these while a word is put together, to tell them from quoted ones.
@@ -12,7 +12,7 @@ export function markBraces(text: string): string {
 }
 
 /** The words that a word with marked braces stands for. */
-export function expandBraces(word: string, budget: Budget): string[] {
+export function expandBraces(word: string, budget: WorkLimit): string[] {
   const close = word.indexOf(CLOSE)
   const open = close < 0 ? -1 : word.lastIndexOf(OPEN, close)
   if (open < 0) return [word]

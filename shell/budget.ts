@@ -12,7 +12,7 @@ export class LimitReached extends Error {
   }
 }
 
-export class Budget {
+export class WorkLimit {
   private depth = 0
   private work = 0
   private rounds = 1

@@ -1,9 +1,9 @@
 import { Arguments, byName } from './arguments.ts'
 import { locate } from './locate.ts'
-import { type Scope, variable } from './scope.ts'
+import { type ShellScope, variable } from './scope.ts'
 import { published, UNKNOWN } from './unknown.ts'
 
-type Builtin = (args: string[], scope: Scope, stdin: string) => void
+type Builtin = (args: string[], scope: ShellScope, stdin: string) => void
 
 /** The commands that change the shell's own state. */
 export const builtinOf = byName<Builtin>({
@@ -45,7 +45,7 @@ export function lines(text: string): string[] {
   return text.split(/[\n\0]/).filter(Boolean)
 }
 
-function changeFolder(args: string[], scope: Scope): void {
+function changeFolder(args: string[], scope: ShellScope): void {
   const [target = variable('HOME', scope)] = new Arguments(args).operands
   const folder = locate(scope.cwd, target === '-' ? variable('OLDPWD', scope) : target)
   scope.variables.OLDPWD = [scope.cwd ?? UNKNOWN]

@@ -13,7 +13,7 @@ import { SHELLS, scriptFile } from './programs/shells.ts'
 import { TEXT_TOOLS } from './programs/text.ts'
 import { TRANSFERS } from './programs/transfers.ts'
 import { WINDOWS } from './programs/windows.ts'
-import type { Scope } from './scope.ts'
+import type { ShellScope } from './scope.ts'
 import type { ShellCommand, ShellRemoval } from './types.ts'
 import { DOWNLOADED, isKnown, published, UNKNOWN } from './unknown.ts'
 
@@ -44,7 +44,7 @@ const programOf = byName(
 /** What one program does when it is started with `argv`. */
 export function describe(
   argv: string[],
-  scope: Scope,
+  scope: ShellScope,
   streams: Streams,
   contentOf: Invocation['contentOf'],
 ): { command: ShellCommand; effects: Effects } {

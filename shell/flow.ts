@@ -1,4 +1,4 @@
-import type { Budget } from './budget.ts'
+import type { WorkLimit } from './budget.ts'
 import type { ShellCommand } from './types.ts'
 
 /** A variable's name, or a command whose output is put in. */
@@ -13,7 +13,7 @@ export class Flow {
   private printers: ShellCommand[] | undefined
   private feeders: ShellCommand[] = []
 
-  constructor(private readonly budget: Budget) {}
+  constructor(private readonly budget: WorkLimit) {}
 
   /** Reads one command. What its words were made from is forgotten afterwards. */
   command<T>(read: () => T): T {

@@ -2,7 +2,7 @@ import { homeFolder } from '../system/paths.ts'
 import { Alternatives } from './alternatives.ts'
 import { LimitReached } from './budget.ts'
 import type { WindowsShells } from './dialect.ts'
-import { Reader } from './reader.ts'
+import { BashReader } from './reader.ts'
 import { newScope } from './scope.ts'
 import type { ShellCommand, ShellDialect, ShellScript } from './types.ts'
 import { UNKNOWN } from './unknown.ts'
@@ -56,7 +56,7 @@ function merged(readings: ShellScript[]): ShellCommand[] {
 }
 
 function readOnce({ command, cwd, dialect, loadWindows }: Request, alternatives: Alternatives): ShellScript {
-  const reader = new Reader(alternatives, loadWindows)
+  const reader = new BashReader(alternatives, loadWindows)
   try {
     reader.script(command, newScope(cwd), UNKNOWN, dialect)
     return { commands: reader.commands }

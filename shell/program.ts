@@ -12,7 +12,10 @@ export interface Invocation {
 }
 
 /** Something that a program starts. */
-export type Launch = ({ argv: string[] } | { script: string; parameters?: string[]; dialect?: ShellDialect }) & {
+export type StartedByProgram = (
+  | { argv: string[] }
+  | { script: string; parameters?: string[]; dialect?: ShellDialect }
+) & {
   /** Relative to the folder of the program that starts it. */
   folder?: string
   env?: Record<string, string>
@@ -26,7 +29,7 @@ export interface Effects {
   /** Those of `writes` whose whole content is replaced. */
   replaces?: string[]
   removes?: ShellRemoval[]
-  launches?: Launch[]
+  launches?: StartedByProgram[]
   /** The host or container in which `launches` run. */
   elsewhere?: string
   /** Source text that it runs, in any language. */

@@ -1,15 +1,15 @@
 import type { AndOr, Assignment, Command, CommandArgument, ParsedScript, Redirection, SyntaxNode, While } from 'unbash'
 import { type Alternatives, MAX_READINGS } from './alternatives.ts'
-import { Budget, LimitReached } from './budget.ts'
+import { LimitReached, WorkLimit } from './budget.ts'
 import { builtinOf, lines } from './builtins.ts'
 import { describe, type Streams } from './describe.ts'
-import type { Host, WindowsShells } from './dialect.ts'
+import type { CommonReader, WindowsShells } from './dialect.ts'
 import { Flow } from './flow.ts'
 import { locate, programName } from './locate.ts'
 import { parseScript } from './parse.ts'
-import type { Effects, Launch } from './program.ts'
+import type { Effects, StartedByProgram } from './program.ts'
 import { dialectByLook } from './programs/windows.ts'
-import { newScope, type Scope, subshell, variable } from './scope.ts'
+import { newScope, type ShellScope, subshell, variable } from './scope.ts'
 import type { ShellCommand, ShellDialect } from './types.ts'
 import { DOWNLOADED, published, UNKNOWN } from './unknown.ts'
 import { type Substitutions, Words } from './words.ts'
@@ -34,13 +34,13 @@ function isTooDeep(node: SyntaxNode): boolean {
 }
 
 /** The scope of what `argv` starts. */
-function wrapped(scope: Scope, [word = '', ...words]: string[]): Scope {
+function wrapped(scope: ShellScope, [word = '', ...words]: string[]): ShellScope {
   const wrapper = { program: published(programName(word)), args: words.map(published) }
   return { ...scope, wrappers: [...scope.wrappers, wrapper] }
 }
 
 /** Where the programs that `command` launches start out. */
-function launcher(scope: Scope, { cwd }: ShellCommand, { elsewhere }: Effects): Scope {
+function launcher(scope: ShellScope, { cwd }: ShellCommand, { elsewhere }: Effects): ShellScope {
   return elsewhere
     ? { ...newScope(undefined), wrappers: scope.wrappers, elsewhere: published(elsewhere) }
     : { ...scope, cwd }
@@ -52,9 +52,9 @@ function redirectionOf({ stdout, toErrors }: Streams): 'file' | 'screen' | undef
 }
 
 /** Follows a script the way a shell would. Each method takes what is fed in, and returns what would be printed. */
-export class Reader implements Substitutions, Host {
+export class BashReader implements Substitutions, CommonReader {
   readonly commands: ShellCommand[] = []
-  readonly budget = new Budget()
+  readonly budget = new WorkLimit()
   readonly flow = new Flow(this.budget)
   private readonly words = new Words(this)
   /** The text of pipes, and of files that the script has filled, by absolute path. */
@@ -68,14 +68,14 @@ export class Reader implements Substitutions, Host {
     private readonly loadWindows: () => WindowsShells,
   ) {}
 
-  script(text: string, scope: Scope, stdin: string, given: ShellDialect = 'bash'): string {
+  script(text: string, scope: ShellScope, stdin: string, given: ShellDialect = 'bash'): string {
     this.budget.spend(text.length * 4)
     const dialect = given === 'bash' && dialectByLook(text) === 'powershell' ? 'powershell' : given
     if (dialect === 'bash') return this.node(parseScript(text), scope, stdin)
     return this.loadWindows().readWindows(dialect, text, this, scope, stdin)
   }
 
-  substitute(script: ParsedScript | undefined, scope: Scope): string {
+  substitute(script: ParsedScript | undefined, scope: ShellScope): string {
     if (!script) throw new LimitReached('too deep')
     this.budget.spend((script.end - script.pos) * 4)
     const output = this.flow.substitute(() => this.node(script, subshell(scope), scope.piped ?? UNKNOWN))
@@ -89,13 +89,13 @@ export class Reader implements Substitutions, Host {
     return name
   }
 
-  pipeTo(script: ParsedScript | undefined, scope: Scope): string {
+  pipeTo(script: ParsedScript | undefined, scope: ShellScope): string {
     const name = this.pipeWith(this.substitute(script, scope))
     this.sinks.set(locate(undefined, name) ?? name, (piped) => this.substitute(script, { ...scope, piped }))
     return name
   }
 
-  private node(node: SyntaxNode, scope: Scope, stdin: string): string {
+  private node(node: SyntaxNode, scope: ShellScope, stdin: string): string {
     return this.budget.descend(() => {
       const output = this.flow.command(() => this.visit(node, scope, stdin))
       this.budget.spend(output.length)
@@ -103,7 +103,7 @@ export class Reader implements Substitutions, Host {
     })
   }
 
-  private visit(node: SyntaxNode, scope: Scope, stdin: string): string {
+  private visit(node: SyntaxNode, scope: ShellScope, stdin: string): string {
     const read = (child: SyntaxNode): string => this.node(child, scope, stdin)
     switch (node.type) {
       case 'Script':
@@ -158,7 +158,7 @@ export class Reader implements Substitutions, Host {
 
   private statements(
     node: Extract<SyntaxNode, { type: 'Script' | 'CompoundList' }>,
-    scope: Scope,
+    scope: ShellScope,
     stdin: string,
   ): string {
     if (isTooDeep(node)) throw new LimitReached('too deep')
@@ -167,7 +167,7 @@ export class Reader implements Substitutions, Host {
       .join('')
   }
 
-  private statement(node: SyntaxNode, scope: Scope, stdin: string): string {
+  private statement(node: SyntaxNode, scope: ShellScope, stdin: string): string {
     const { cwd } = scope
     const output = this.node(node, scope, stdin)
     if (scope.cwd !== cwd && !scope.stopsAtFailure && ignoresFailure(node)) scope.cwdIfCdFails = cwd
@@ -175,7 +175,7 @@ export class Reader implements Substitutions, Host {
   }
 
   /** What follows `&&` is taken to run, unless it hangs on a test. */
-  private chain({ commands, operators }: AndOr, scope: Scope, stdin: string): string {
+  private chain({ commands, operators }: AndOr, scope: ShellScope, stdin: string): string {
     const read = (): string =>
       commands
         .map((child, i) =>
@@ -190,7 +190,7 @@ export class Reader implements Substitutions, Host {
   }
 
   /** Reads alternatives, each from the same folder. `undefined` is the case that none is taken. */
-  private branches(bodies: (SyntaxNode | undefined)[], scope: Scope, stdin: string): string {
+  private branches(bodies: (SyntaxNode | undefined)[], scope: ShellScope, stdin: string): string {
     const start = scope.cwd
     const ends = new Set<string | undefined>()
     const outputs = this.alternatives.read(bodies, scope, (body) => {
@@ -204,11 +204,11 @@ export class Reader implements Substitutions, Host {
   }
 
   /** What follows `||` runs only after a failure, so its output is left out: `$(mktemp -d || echo x)` is one path. */
-  private fallback(node: SyntaxNode, scope: Scope, stdin: string): string {
+  private fallback(node: SyntaxNode, scope: ShellScope, stdin: string): string {
     return this.branches([node, undefined], scope, stdin).includes(DOWNLOADED) ? DOWNLOADED : ''
   }
 
-  private whileLoop({ clause, body }: While, scope: Scope, stdin: string): string {
+  private whileLoop({ clause, body }: While, scope: ShellScope, stdin: string): string {
     this.budget.spend(stdin.length)
     return this.budget.loop(lines(stdin), UNKNOWN, (line) => {
       this.node(clause, scope, line)
@@ -216,7 +216,7 @@ export class Reader implements Substitutions, Host {
     })
   }
 
-  private simple(node: Command, scope: Scope, stdin: string): string {
+  private simple(node: Command, scope: ShellScope, stdin: string): string {
     const words = node.name ? [node.name, ...node.args] : []
     const dialect = words.length > 1 && dialectByLook(`${node.name?.value} ${words[1]?.text} `)
     if (dialect && !scope.functions[node.name?.value ?? '']) {
@@ -232,15 +232,15 @@ export class Reader implements Substitutions, Host {
     return argv.length ? this.call(argv, scope, streams, env) : this.around(streams, scope, () => '')
   }
 
-  private argument(word: CommandArgument, scope: Scope): string[] {
+  private argument(word: CommandArgument, scope: ShellScope): string[] {
     return word.type === 'Word' ? this.words.fields(word, scope) : [`${word.name}=${this.assign(word, scope)}`]
   }
 
-  private assign(assignment: Assignment, scope: Scope): string {
+  private assign(assignment: Assignment, scope: ShellScope): string {
     return this.flow.assign(assignment.name, () => this.setVariable(assignment, scope))
   }
 
-  private setVariable({ name, value, append, index }: Assignment, scope: Scope): string {
+  private setVariable({ name, value, append, index }: Assignment, scope: ShellScope): string {
     let values: string[]
     if (value.type === 'ArrayValue') {
       const elements = value.elements.flatMap((word) => this.words.fields(word, scope))
@@ -250,7 +250,7 @@ export class Reader implements Substitutions, Host {
     return values.join(' ')
   }
 
-  private streams(redirects: readonly Redirection[], scope: Scope, stdin: string): Streams {
+  private streams(redirects: readonly Redirection[], scope: ShellScope, stdin: string): Streams {
     const streams: Streams = { stdin, reads: [], writes: [] }
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc') streams.stdin = this.words.heredoc(redirect, scope)
@@ -259,7 +259,7 @@ export class Reader implements Substitutions, Host {
     return streams
   }
 
-  private redirect(redirect: Exclude<Redirection, { type: 'HereDoc' }>, streams: Streams, scope: Scope): void {
+  private redirect(redirect: Exclude<Redirection, { type: 'HereDoc' }>, streams: Streams, scope: ShellScope): void {
     const target = this.words.text(redirect.target, scope)
     const { operator, descriptor } = redirect
     const isOutput = !descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value === 1)
@@ -280,12 +280,12 @@ export class Reader implements Substitutions, Host {
     this.commands.push(command)
   }
 
-  private contentOf(file: string, scope: Scope): string | undefined {
+  private contentOf(file: string, scope: ShellScope): string | undefined {
     return this.contents.size ? this.contents.get(locate(scope.cwd, file) ?? '') : undefined
   }
 
   /** Reads something that is no program, and lists its redirections as a command without a name. */
-  around(streams: Streams, scope: Scope, read: () => string): string {
+  around(streams: Streams, scope: ShellScope, read: () => string): string {
     const start = { ...scope }
     const output = read()
     if (streams.reads.length || streams.writes.length) {
@@ -305,7 +305,7 @@ export class Reader implements Substitutions, Host {
     return ''
   }
 
-  call(argv: string[], shell: Scope, streams: Streams, env: Record<string, string> = {}): string {
+  call(argv: string[], shell: ShellScope, streams: Streams, env: Record<string, string> = {}): string {
     const name = argv[0] ?? ''
     const body = shell.functions[name]
     if (body && !this.running.has(body)) {
@@ -339,7 +339,7 @@ export class Reader implements Substitutions, Host {
   }
 
   /** Sends on what a program prints. `outputs` are those of the programs that it launched. */
-  private finish(effects: Effects, outputs: string[] | undefined, scope: Scope, streams: Streams): string {
+  private finish(effects: Effects, outputs: string[] | undefined, scope: ShellScope, streams: Streams): string {
     for (const file of this.sinks.size ? (effects.writes ?? []) : []) {
       if (effects.output) this.sinks.get(locate(scope.cwd, file) ?? '')?.(effects.output)
     }
@@ -347,7 +347,7 @@ export class Reader implements Substitutions, Host {
     return this.deliver(effects.output ?? (outputs?.length ? outputs.join('') : `${unknown}\n`), streams)
   }
 
-  private callFunction(body: SyntaxNode, argv: string[], scope: Scope, stdin: string): string {
+  private callFunction(body: SyntaxNode, argv: string[], scope: ShellScope, stdin: string): string {
     const { parameters } = scope
     scope.parameters = argv
     this.running.add(body)
@@ -357,7 +357,7 @@ export class Reader implements Substitutions, Host {
     return output
   }
 
-  private launch(launch: Launch, parent: Scope, stdin: string): string {
+  private launch(launch: StartedByProgram, parent: ShellScope, stdin: string): string {
     const scope = this.child(subshell(parent), launch)
     return this.budget.descend(() => {
       if ('argv' in launch) return this.call(launch.argv, scope, { stdin, reads: [], writes: [] })
@@ -366,7 +366,7 @@ export class Reader implements Substitutions, Host {
   }
 
   /** The scope of a process that is started with other variables or in another folder. */
-  private child(parent: Scope, { env = {}, folder }: Pick<Launch, 'env' | 'folder'>): Scope {
+  private child(parent: ShellScope, { env = {}, folder }: Pick<StartedByProgram, 'env' | 'folder'>): ShellScope {
     const settings = Object.entries(env)
     if (!settings.length && folder === undefined) return parent
     this.budget.spend(Object.keys(parent.env).length * 100)

@@ -5,10 +5,10 @@ import type { ShellWrapper } from './types.ts'
 import { UNKNOWN } from './unknown.ts'
 
 /** The state of one shell process. */
-export interface Scope {
+export interface ShellScope {
   cwd: string | undefined
   /** What `pushd` has saved. */
-  pushed?: { cwd: string | undefined; below: Scope['pushed'] }
+  pushed?: { cwd: string | undefined; below: ShellScope['pushed'] }
   /** A plain variable is an array of one. A subshell's table inherits from its parent's, so forking costs nothing. */
   variables: Record<string, string[] | undefined>
   functions: Record<string, ShellFunction['body'] | undefined>
@@ -25,22 +25,22 @@ export interface Scope {
   stopsAtFailure?: boolean
 }
 
-export function newScope(cwd: string | undefined): Scope {
+export function newScope(cwd: string | undefined): ShellScope {
   return { cwd, variables: Object.create(null), functions: Object.create(null), env: {}, wrappers: [] }
 }
 
-export function subshell(scope: Scope): Scope {
+export function subshell(scope: ShellScope): ShellScope {
   return { ...scope, variables: Object.create(scope.variables), functions: Object.create(scope.functions) }
 }
 
-export function valuesOf(name: string, scope: Scope): string[] {
+export function valuesOf(name: string, scope: ShellScope): string[] {
   if (name === '@' || name === '*') return scope.parameters?.slice(1) ?? [UNKNOWN]
   if (/^\d+$/.test(name)) return [scope.parameters ? (scope.parameters[Number(name)] ?? '') : UNKNOWN]
   if (name === 'PWD') return [scope.cwd ?? UNKNOWN]
   return scope.variables[name] ?? [(Object.hasOwn(scope.env, name) ? scope.env[name] : inherited(name)) ?? UNKNOWN]
 }
 
-export function variable(name: string, scope: Scope): string {
+export function variable(name: string, scope: ShellScope): string {
   return valuesOf(name, scope)[0] ?? ''
 }
 

@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import type { HereDoc, ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash'
 import { forEachChild } from 'unbash'
 import { expandBraces, markBraces } from './braces.ts'
-import type { Budget } from './budget.ts'
+import type { WorkLimit } from './budget.ts'
 import type { Flow } from './flow.ts'
-import { type Scope, valuesOf, variable } from './scope.ts'
+import { type ShellScope, valuesOf, variable } from './scope.ts'
 import { isKnown, UNKNOWN } from './unknown.ts'
 
 /** While a word is put together: where it splits, and that a field stays even if it is empty. */
@@ -12,14 +12,14 @@ const SPLIT = '\uF8F4'
 const KEEP = '\uF8F5'
 
 export interface Substitutions {
-  budget: Budget
+  budget: WorkLimit
   flow: Flow
   /** Reads a nested script and returns what it prints. */
-  substitute(script: ParsedScript | undefined, scope: Scope): string
+  substitute(script: ParsedScript | undefined, scope: ShellScope): string
   /** The name of a pipe that holds `text`. */
   pipeWith(text: string): string
   /** The name of a pipe that feeds `script`. */
-  pipeTo(script: ParsedScript | undefined, scope: Scope): string
+  pipeTo(script: ParsedScript | undefined, scope: ShellScope): string
 }
 
 /** Turns words into the text that a program receives. */
@@ -27,18 +27,18 @@ export class Words {
   constructor(private readonly reader: Substitutions) {}
 
   /** The arguments that `word` becomes. */
-  fields(word: Word, scope: Scope): string[] {
+  fields(word: Word, scope: ShellScope): string[] {
     const { budget } = this.reader
     const fields = this.word(word, scope, true).split(SPLIT)
     return budget.pay(fields.flatMap((field) => (field ? expandBraces(field.replaceAll(KEEP, ''), budget) : [])))
   }
 
   /** `word` where the shell does not split it, as in an assignment. */
-  text(word: Word | undefined, scope: Scope): string {
+  text(word: Word | undefined, scope: ShellScope): string {
     return word ? unsplit(this.word(word, scope, false)) : ''
   }
 
-  heredoc({ body, delimiter, operator }: HereDoc, scope: Scope): string {
+  heredoc({ body, delimiter, operator }: HereDoc, scope: ShellScope): string {
     let text = body.text
     if (!delimiter?.quoted) {
       text = body.parts ? unsplit(this.parts(body.parts, scope, false)) : text.replace(/\\([$`\\])|\\\n/g, '$1')
@@ -48,13 +48,13 @@ export class Words {
   }
 
   /** Reads the substitutions inside something whose value is of no use to us. */
-  scan(node: SyntaxNode, scope: Scope): string {
+  scan(node: SyntaxNode, scope: ShellScope): string {
     if (node.type === 'Script') this.reader.substitute(node, scope)
     else this.reader.budget.descend(() => forEachChild(node, (child) => this.scan(child, scope)), 40)
     return UNKNOWN
   }
 
-  private word(word: Word, scope: Scope, split: boolean): string {
+  private word(word: Word, scope: ShellScope, split: boolean): string {
     const text = word.parts ? this.parts(word.parts, scope, split) : word.value
     this.reader.budget.spend(text.length)
     if (!word.text.includes('~')) return text
@@ -62,12 +62,12 @@ export class Words {
     return tilde ? name + homeOf(user, scope) + text.slice(tilde.length) : text
   }
 
-  private parts(parts: readonly WordPart[], scope: Scope, split: boolean): string {
+  private parts(parts: readonly WordPart[], scope: ShellScope, split: boolean): string {
     const { budget } = this.reader
     return budget.descend(() => parts.map((part) => budget.pay([this.part(part, scope, split)])).join(''), 0)
   }
 
-  private part(part: WordPart, scope: Scope, split: boolean): string {
+  private part(part: WordPart, scope: ShellScope, split: boolean): string {
     const expanded = (values: string[]): string => {
       const text = values.join(SPLIT)
       return split ? text.replace(/[ \t\n]+/g, SPLIT) : text
@@ -108,7 +108,7 @@ export class Words {
     }
   }
 
-  private parameter(part: ParameterExpansionPart, scope: Scope): string[] {
+  private parameter(part: ParameterExpansionPart, scope: ShellScope): string[] {
     const { parameter, prefix, index, operation } = part
     const whole = parameter === '@' || index?.text === '@' || index?.text === '*'
     if (prefix || (index && !whole && !/^\d+$/.test(index.text))) return [this.scan(part, scope)]
@@ -117,7 +117,7 @@ export class Words {
     return operation ? this.operate(part, values, scope) : values
   }
 
-  private operate(part: ParameterExpansionPart, values: string[], scope: Scope): string[] {
+  private operate(part: ParameterExpansionPart, values: string[], scope: ShellScope): string[] {
     const { operation } = part
     const value = values.join(' ')
     if (operation?.type === 'Default' && !operation.operator.endsWith('+')) {
@@ -136,7 +136,7 @@ function givesValue({ text }: ParameterExpansionPart): boolean {
   return !/^\$\{(#|\w+(:?\+|:0?:\d\}))/.test(text)
 }
 
-function scalar(name: string, scope: Scope): string {
+function scalar(name: string, scope: ShellScope): string {
   return name === '*' ? valuesOf(name, scope).join(' ') : variable(name, scope)
 }
 
@@ -144,7 +144,7 @@ function unsplit(text: string): string {
   return text.replaceAll(KEEP, '').replaceAll(SPLIT, ' ')
 }
 
-function homeOf(user: string, scope: Scope): string {
+function homeOf(user: string, scope: ShellScope): string {
   if (user === '+' || user === '-') return variable(user === '+' ? 'PWD' : 'OLDPWD', scope)
   const home = variable('HOME', scope)
   return user ? join(home, '..', user) : home

@@ -5,7 +5,7 @@ import type { Readable, Writable } from 'node:stream'
 import { programLaunch } from './launch.ts'
 
 /** Talks to a running program, and ends its input when done. */
-export type Conversation = (child: { stdin: Writable; stdout: Readable }) => Promise<void>
+export type Exchange = (child: { stdin: Writable; stdout: Readable }) => Promise<void>
 
 export interface Exit {
   /** Null when a signal ended the process. */
@@ -17,7 +17,7 @@ export interface Exit {
 
 export interface ProcessOptions {
   args: string[]
-  converse?: Conversation
+  converse?: Exchange
   cwd: string
   env: NodeJS.ProcessEnv
   timeoutMs: number

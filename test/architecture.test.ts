@@ -66,6 +66,14 @@ test("nothing outside the adapters knows an agent's tools or variables", () => {
   expect(named).toEqual([])
 })
 
+test('no two files export a type of the same name', () => {
+  const names = ['system', 'shell', 'kit', 'runtime', 'adapters', 'installer', 'hooks']
+    .flatMap(sources)
+    .flatMap(({ text }) => text.match(/(?<=^export (?:interface|type|class) )\w+/gm) ?? [])
+  expect(names).toContain('Verdict')
+  expect(names.filter((name, index) => names.indexOf(name) < index)).toEqual([])
+})
+
 test('no import among the adapters leads in a circle, not even of types', () => {
   const imported = new Map(sources('adapters').map((file) => [file.path, imports(file)]))
   const [done, circles] = [new Set(), []]

@@ -9,18 +9,18 @@ import type { Place } from '../places.ts'
 import { answerOf } from '../rehearsal.ts'
 import type { Facts, Self } from '../self.ts'
 import type { Family } from './family.ts'
-import { hookCommand, isOurCommand, type Launch } from './hook-command.ts'
+import { type HookStart, hookCommand, isOurCommand } from './hook-command.ts'
 import { configuredHooks, listedIn, toolNames } from './hook-lists.ts'
-import { type ListForm, ownHookEntries, readHooks } from './own-hooks.ts'
+import { type HookListForm, ownHookEntries, readHooks } from './own-hooks.ts'
 import { userCommand } from './user-entry.ts'
 
-export interface CommandForm extends ListForm {
+export interface CommandHookForm extends HookListForm {
   /** The module, from `adapters/`, that exports `codec`. */
   runtime: string
   codec(facts: Facts): Codec
   /** Other files that hold hooks. */
   alsoIn?: Place[]
-  launch?: Launch
+  launch?: HookStart
   /** What else must be set for any hook to run. */
   needs?(layout: Layout, self: Self): Entry[]
 
@@ -34,7 +34,7 @@ export interface CommandForm extends ListForm {
   denial(answer: Payload): unknown
 }
 
-function accepts({ covers }: CommandForm, matcher: string | undefined, tool: string): boolean {
+function accepts({ covers }: CommandHookForm, matcher: string | undefined, tool: string): boolean {
   try {
     return matcher === undefined || covers(matcher, tool)
   } catch {
@@ -43,12 +43,16 @@ function accepts({ covers }: CommandForm, matcher: string | undefined, tool: str
   }
 }
 
-function filesWithHooks({ file, folder, alsoIn = [] }: CommandForm, project: ProjectFiles, { path }: Self): string[] {
+function filesWithHooks(
+  { file, folder, alsoIn = [] }: CommandHookForm,
+  project: ProjectFiles,
+  { path }: Self,
+): string[] {
   const own = folder ? project.list(path(folder)).map((name) => `${path(folder)}/${name}`) : [path(file)]
   return [...own.filter((name) => !folder || name.endsWith('.json')), ...alsoIn.map((place) => path(place))]
 }
 
-export const commandHooks: Family<CommandForm> = (form, self) => {
+export const commandHooks: Family<CommandHookForm> = (form, self) => {
   const path = self.path(form.file)
   const { encode } = form.codec(self)
   return {

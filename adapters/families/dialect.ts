@@ -7,7 +7,7 @@ import { type Payload, recordOf } from '../../system/values.ts'
 import { decodeCall } from './claude-hooks/protocol.ts'
 import { decodeTool, folderOf, formOf, type ToolForm, type ToolTable } from './tools.ts'
 
-export interface Dialect {
+export interface HookDialect {
   /** What the payload says under other names, under Claude Code's. Undefined for a call that is not to be answered. */
   fields?(payload: Payload, event: EventName): Payload | undefined
   /** For a tool whose input decides what it does. */
@@ -20,7 +20,7 @@ export interface Dialect {
   answer(decision: Decision, event: EventName): Payload | undefined
 }
 
-function decode(dialect: Dialect, table: ToolTable, raw: Payload, event: EventName): HookCall | undefined {
+function decode(dialect: HookDialect, table: ToolTable, raw: Payload, event: EventName): HookCall | undefined {
   const fields = dialect.fields ? dialect.fields(raw, event) : {}
   if (!fields) return undefined
   const payload = { ...raw, ...fields }
@@ -38,7 +38,7 @@ function decode(dialect: Dialect, table: ToolTable, raw: Payload, event: EventNa
   return { ...call, unblanked: 'always', cwd: folderOf(formOf(table, call.tool.name), raw.tool_input, call.cwd) }
 }
 
-export const dialectCodec = (dialect: Dialect, table: ToolTable): Codec => ({
+export const dialectCodec = (dialect: HookDialect, table: ToolTable): Codec => ({
   decode: (payload, event) => decode(dialect, table, payload, event),
   encode(decision, event) {
     const answer = JSON.stringify(dialect.answer({ ...decision, deny: decision.deny ?? decision.ask }, event) ?? {})

@@ -21,7 +21,7 @@ export interface Context {
   }
 }
 
-export interface Api {
+export interface ExtensionApi {
   on(event: string, handler: (event: Payload, context: Context) => unknown): void
   sendMessage(message: Note, options?: Payload): void
 }
@@ -59,7 +59,7 @@ export function encodeExtension(verdict: Verdict, event: EventName): Payload | u
 
 const textPart = (text: string): Payload => ({ type: 'text', text })
 
-export interface Dialect {
+export interface ExtensionDialect {
   speaker(context: Context): Speaker
   /** Undefined for a call that another one repeats. `result` is given after the call. */
   tool(name: string, input: Payload, cwd: string, result?: Payload): { tool: Tool; cwd?: string } | undefined
@@ -73,7 +73,7 @@ export interface Extension {
 }
 
 /** Registers the callbacks that are the same in both agents. */
-export function extend(host: Host, api: Api, { speaker, tool, tell }: Dialect): Extension {
+export function extend(host: Host, api: ExtensionApi, { speaker, tool, tell }: ExtensionDialect): Extension {
   async function dispatch(type: EventName, context: Context, details: Parameters<typeof send>[3]): Promise<Decision> {
     const who = speaker(context)
     const verdict = await send(host, type, who, details)
@@ -87,7 +87,7 @@ export function extend(host: Host, api: Api, { speaker, tool, tell }: Dialect): 
   }
   const fire: Extension['fire'] = (type, context, details) => dispatch(type, context, () => details)
 
-  function decodeTool(event: Payload, { cwd }: Context, result?: Payload): ReturnType<Dialect['tool']> {
+  function decodeTool(event: Payload, { cwd }: Context, result?: Payload): ReturnType<ExtensionDialect['tool']> {
     const name = textOf(event.toolName)
     if (!name) throw new Error('it names no tool')
     return tool(name, recordOf(event.input), cwd, result)

@@ -30,7 +30,7 @@ export function containsOurCommand(value: unknown): boolean {
 }
 
 /** What differs between agents in the command. */
-export interface Launch {
+export interface HookStart {
   /** The variable that holds the folder where the agent started, if a hook's working folder may be another. */
   startVariable?: string
   /** The agent looks for its hooks above an empty `.git` folder, so the command has to as well. */
@@ -40,7 +40,7 @@ export interface Launch {
 }
 
 /** Code that prints the agent's answer when the run time cannot start. */
-function fallback(encode: Adapter['encode'], event: EventName, { briefDenial }: Launch): string {
+function fallback(encode: Adapter['encode'], event: EventName, { briefDenial }: HookStart): string {
   if (event === 'StatusLine') return `console.log('${BROKEN}')`
   const denial = briefDenial ? JSON.stringify(briefDenial(BROKEN)) : encode({ deny: BROKEN }, event)
   const answer = `${event === 'PreToolUse' ? denial : encode({ warn: BROKEN }, event)}`
@@ -55,7 +55,7 @@ function fallback(encode: Adapter['encode'], event: EventName, { briefDenial }: 
 export function hookCommand(
   { id, encode }: Pick<Adapter, 'id' | 'encode'>,
   event: EventName,
-  launch: Launch = {},
+  launch: HookStart = {},
 ): string {
   const start = launch.startVariable ? `process.env.${launch.startVariable}||'.'` : "'.'"
   // The second test finds the `.git` file of a work tree or a submodule.

@@ -14,7 +14,7 @@ import { isOurCommand } from './hook-command.ts'
 import { type ConfiguredHook, configuredHooks, hookName, toolNames } from './hook-lists.ts'
 
 /** Where an agent keeps its lists of hooks, and what their members look like. */
-export interface ListForm {
+export interface HookListForm {
   file: Place
   /** Set where every file of this folder holds hooks. */
   folder?: Place
@@ -29,7 +29,7 @@ export interface ListForm {
 }
 
 /** A handler for one of kit's events. Its `native` keys go beside the command, but for the matcher. */
-function translatedEntry(form: ListForm, hook: Hook, event: EventName, self: Self): Payload {
+function translatedEntry(form: HookListForm, hook: Hook, event: EventName, self: Self): Payload {
   const { matcher: ownMatcher, ...own } = hook.native?.[self.id] ?? {}
   const kinds = TOOL_EVENTS.includes(event) ? toolsOn(event, hook.tools) : undefined
   const written = itemsOf(hook.options?.matcher).join('|')
@@ -52,7 +52,7 @@ function verbatimEntry({ run, native }: Hook, { id }: Self): Payload {
 }
 
 /** What registers a `run:` handler in the agent's own list of hooks. */
-export function ownHookEntries(form: ListForm, hook: Hook, self: Self): Entry[] {
+export function ownHookEntries(form: HookListForm, hook: Hook, self: Self): Entry[] {
   const path = self.path(form.file)
   const ownEvent = ownEventOf(hook, self.id)
   if (ownEvent) return [{ kind: 'item', path, at: ['hooks', ownEvent], value: verbatimEntry(hook, self) }]
@@ -89,7 +89,7 @@ function verbatimSpec({ event, group, hook }: ConfiguredHook, { id }: Self) {
 }
 
 /** Why the hooks of a file would not do the same from the one that kit writes. */
-function whyFileStays(form: ListForm, file: string, project: HandMade, self: Self): string | undefined {
+function whyFileStays(form: HookListForm, file: string, project: HandMade, self: Self): string | undefined {
   const { disableAllHooks, version } = project.data(file)
   if (disableAllHooks === true) return 'its hooks are turned off by `disableAllHooks`.'
   const isAnotherVersion = file !== self.path(form.file) && version !== undefined && version !== 1
@@ -97,7 +97,7 @@ function whyFileStays(form: ListForm, file: string, project: HandMade, self: Sel
 }
 
 /** `portable` is what the agent's own reader has made of the file: handlers that any agent can run, and reasons why not. */
-function hooksOfFile(form: ListForm, file: string, portable: Found[], project: HandMade, self: Self): Found[] {
+function hooksOfFile(form: HookListForm, file: string, portable: Found[], project: HandMade, self: Self): Found[] {
   const byPlace = new Map(portable.flatMap((found) => (found.at ?? []).map((at) => [`${at}`, found])))
   const configured = configuredHooks(project.data(file)).filter(
     ({ at, hook }) =>
@@ -131,7 +131,7 @@ function hooksOfFile(form: ListForm, file: string, portable: Found[], project: H
 }
 
 /** Every hook in these files. One that no other agent can run becomes a handler for this agent alone. */
-export function readHooks(form: ListForm, files: string[], project: HandMade, self: Self): Found[] {
+export function readHooks(form: HookListForm, files: string[], project: HandMade, self: Self): Found[] {
   const portable = form.read?.(self.path(form.folder ?? form.file), project, self) ?? []
   const isOff = (file: string): boolean => portable.some((found) => found.file === file && !found.at)
   const ofFile = (file: string): Found[] =>

@@ -14,7 +14,7 @@ import type { RunSpec } from '../importer.ts'
 import { copyName, kindIn, pathsIn, prefixOf, programPaths } from './claude-plugin-files.ts'
 import { withPlainTools } from './claude-plugin-names.ts'
 
-export interface Config {
+export interface PluginConfig {
   file: string
   entries: Payload
 }
@@ -35,7 +35,12 @@ function scriptName(run: string, folder: KitFolder): string | undefined {
   return name?.replace(/[^\w-]/g, '-').slice(0, 36)
 }
 
-export function pluginHooks(plugin: string, configs: Config[], folder: KitFolder, problems: Problems): HookEntry[] {
+export function pluginHooks(
+  plugin: string,
+  configs: PluginConfig[],
+  folder: KitFolder,
+  problems: Problems,
+): HookEntry[] {
   const carried = configs.flatMap(({ file, entries }) =>
     translateHooks({ hooks: JSON.parse(withPlainTools(JSON.stringify(entries), plugin)) }).flatMap((hook) => {
       const subject = `the ${hook.at[1]} hook "${hook.name}"`

@@ -22,7 +22,7 @@ import {
   startedFromCopy,
   startedPaths,
 } from './claude-plugin-files.ts'
-import { type Config, pluginHooks } from './claude-plugin-hooks.ts'
+import { type PluginConfig, pluginHooks } from './claude-plugin-hooks.ts'
 import { commandName, inMarkdown, renamer } from './claude-plugin-names.ts'
 import { jsonError } from './json-error.ts'
 import { usualServer } from './usual-servers.ts'
@@ -80,7 +80,7 @@ function placesOf({ folder, problems, manifest }: Plugin, key: string, usual: st
   return unique(places).filter((path) => folder.kind(path))
 }
 
-function configsOf(plugin: Plugin, key: string, usual: string): Config[] {
+function configsOf(plugin: Plugin, key: string, usual: string): PluginConfig[] {
   const { folder, manifest } = plugin
   const inline = (listOf(manifest[key]) ?? []).filter(isRecord).map((value) => ({ path: MANIFEST, value }))
   const saved = placesOf(plugin, key, usual).map((path) => ({ path, value: readJson(folder, path) ?? {} }))

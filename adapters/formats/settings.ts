@@ -9,7 +9,7 @@ import { itemsOf, type Payload, recordOf } from '../../system/values.ts'
 import type { ConfigGap, Layout } from '../adapter.ts'
 import { type Check, type Machine, problem, turnedOff } from '../doctor.ts'
 import { managedPath, type Place, type Scope, userPath } from '../places.ts'
-import type { Config } from '../rehearsal.ts'
+import type { CopiedConfig } from '../rehearsal.ts'
 import type { Self } from '../self.ts'
 import { jsonError } from './json-error.ts'
 import { valuesAt } from './keys.ts'
@@ -47,7 +47,7 @@ export interface SettingsForm {
    * What verify's copy keeps: these keys, everything, or all but the keys that the function names.
    * Whatever starts a program, holds a credential or picks a model must go.
    */
-  copy: string[] | 'whole' | Config['drop']
+  copy: string[] | 'whole' | CopiedConfig['drop']
 }
 
 interface Contents {
@@ -224,9 +224,9 @@ function allBut(kept: string[], values: Payload, at: string[] = []): string[][] 
 }
 
 /** For verify. */
-export function copiedConfigs(forms: SettingsForm[], self: Self): Config[] {
+export function copiedConfigs(forms: SettingsForm[], self: Self): CopiedConfig[] {
   return forms.flatMap(({ files, copy }) => {
-    const drop: Config['drop'] =
+    const drop: CopiedConfig['drop'] =
       typeof copy === 'function' ? copy : (values) => (copy === 'whole' ? [] : allBut(copy, values))
     return files.flatMap(([level, place]) =>
       level === 'project' || level === 'personal' ? { path: self.path(place), drop } : [],

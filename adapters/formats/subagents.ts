@@ -30,7 +30,7 @@ export type ToolNames = Record<string, string[]>
 /** For the tools that an agent calls just as a kit does. */
 export const sameNames = (tools: string[]): ToolNames => Object.fromEntries(tools.map((tool) => [tool, [tool]]))
 
-export interface Powers {
+export interface SubagentPowers {
   /** Undefined for every tool. */
   only?: string[]
   without: string[]
@@ -40,14 +40,14 @@ export interface Powers {
 
 export interface SubagentForm extends PromptForm<Subagent> {
   /** `tools` is what its own list must hold, if `toolNames` is set and the subagent is limited. */
-  fields(subagent: Subagent, limits: { powers: Powers; tools?: string[] }): Payload
+  fields(subagent: Subagent, limits: { powers: SubagentPowers; tools?: string[] }): Payload
   toolNames?: ToolNames
   /** An entry of its list for a server's tool. Either name may be `*`. Undefined where it has none. */
   serverTool?(server: string, tool: string): string | undefined
   /** The key that limits its tools. Default: `tools`. */
   limitKey?: string
   /** For an agent without `toolNames`: how its limits differ from the powers. */
-  limitGap?(powers: Powers, self: Self): Gap | undefined
+  limitGap?(powers: SubagentPowers, self: Self): Gap | undefined
   /** For an agent that gives a subagent more than its file says, and whose hooks name the subagent from `since` on. */
   guard?: {
     since?: string
@@ -65,7 +65,7 @@ const isServerTool = (tool: string): boolean => tool.startsWith('mcp__')
 const withoutPattern = (tool: string): string => tool.replace(/\(.*/s, '')
 const plain = (tools: string[]): string[] => unique(tools.map((tool) => SAME_AS[tool] ?? tool))
 
-export function powersOf({ readonly, fields = {} }: Subagent): Powers {
+export function powersOf({ readonly, fields = {} }: Subagent): SubagentPowers {
   const listed = toolsIn(fields.tools)
   const named = listed?.includes('*') ? undefined : listed && plain(listed)
   const reads = readonly || fields.permissionMode === 'plan'
@@ -79,18 +79,18 @@ export function powersOf({ readonly, fields = {} }: Subagent): Powers {
   return { only, without, may: (tool) => (only?.includes(tool) ?? true) && !without.some((one) => overlaps(one, tool)) }
 }
 
-export const isLimited = ({ only, without }: Powers): boolean => only !== undefined || without.length > 0
-export const mayUseServers = ({ may }: Powers): boolean => may(ALL_SERVERS)
+export const isLimited = ({ only, without }: SubagentPowers): boolean => only !== undefined || without.length > 0
+export const mayUseServers = ({ may }: SubagentPowers): boolean => may(ALL_SERVERS)
 
-export function byKind(_powers: Powers, { name }: Self): Gap {
+export function byKind(_powers: SubagentPowers, { name }: Self): Gap {
   const reason = `${name} takes no list of tools for a subagent, so a hook holds it to their kinds: edits, commands, subagents and MCP tools.`
   return degraded(reason, 'Use `readonly: true`, or no limit.')
 }
 
 /** For an agent that knows only subagents that read, and those that may do anything. */
-export const mustBeReadOnly = ({ may }: Powers): boolean => !(may('Bash') && WRITING.some(may))
+export const mustBeReadOnly = ({ may }: SubagentPowers): boolean => !(may('Bash') && WRITING.some(may))
 
-export function allOrReadOnly(_powers: Powers, { name, id }: Self): Gap {
+export function allOrReadOnly(_powers: SubagentPowers, { name, id }: Self): Gap {
   const remedy = `To give it every tool there, set \`native.${id}.readonly\` to false.`
   return degraded(`${name} takes no list of tools for a subagent, so it is read-only.`, remedy)
 }
@@ -100,7 +100,11 @@ export const lostTools = (tools: string[], { name, id }: Self): Gap | undefined 
     ? degraded(`In ${name} it goes without ${quoted(tools)}.`, `Name its tools under \`native.${id}\`.`)
     : undefined
 
-function toolList(form: SubagentForm, { only, without, may }: Powers, self: Self): { tools: string[]; gap?: Gap } {
+function toolList(
+  form: SubagentForm,
+  { only, without, may }: SubagentPowers,
+  self: Self,
+): { tools: string[]; gap?: Gap } {
   const { toolNames = {}, serverTool } = form
   const withheld = without.flatMap((tool) => toolNames[tool] ?? [])
   const namesOf = (tool: string): string[] => {
@@ -129,7 +133,7 @@ function kitNames({ toolNames = {} }: SubagentForm, listed: string[]): string[] 
   )
 }
 
-function limitOf({ only, without, may }: Powers, { tools }: Self): SubagentLimit {
+function limitOf({ only, without, may }: SubagentPowers, { tools }: Self): SubagentLimit {
   const servers = (list: string[]): string[] => list.filter(isServerTool).map((tool) => tool.replace(/__\*$/, ''))
   const readsByShell = tools.read?.via === 'shell' && READING.some(may)
   return {
@@ -158,12 +162,18 @@ function unguarded(
 }
 
 /** A list of tools without a way to the web, or one that names the search to withhold it. */
-function mustNotSearch({ fields = {} }: Subagent, { may, without }: Powers): boolean {
+function mustNotSearch({ fields = {} }: Subagent, { may, without }: SubagentPowers): boolean {
   const isListed = fields.tools !== undefined || fields.disallowedTools !== undefined
   return without.includes('WebSearch') || (isListed && !may('Bash') && !may('WebFetch'))
 }
 
-function keptSearch({ guard }: SubagentForm, subagent: Subagent, powers: Powers, layout: Layout, self: Self): Holding {
+function keptSearch(
+  { guard }: SubagentForm,
+  subagent: Subagent,
+  powers: SubagentPowers,
+  layout: Layout,
+  self: Self,
+): Holding {
   if (!guard?.searchOff || powers.may('WebSearch')) return { gaps: [] }
   const { key, value } = guard.searchOff
   const isOff = layout.settings?.some((one) => reaches(one, self.id) && `${one.at}` === key && one.value === value)
@@ -183,7 +193,7 @@ function keptSearch({ guard }: SubagentForm, subagent: Subagent, powers: Powers,
 function heldTo(
   form: SubagentForm,
   subagent: Subagent,
-  powers: Powers,
+  powers: SubagentPowers,
   ofList: Gap | undefined,
   layout: Layout | undefined,
   self: Self,

@@ -1,14 +1,14 @@
 // The small ignored files that a call is about to overwrite or remove.
 import { join } from 'node:path'
 import { covers, hasWildcard } from '../lib/glob.ts'
-import { type Name, parentsOf, readStored, type Store, textOf } from './store/format.ts'
+import { type CheckpointStore, type Name, parentsOf, readStored, textOf } from './store/format.ts'
 import { namesIn, statsOf } from './store/walk.ts'
 
 const LARGEST_FILE = 1 << 20
 /** An ignored folder with more in it holds build output or packages. */
 const MOST_IN_FOLDER = 100
 
-function smallFiles(store: Store, top: Name): Name[] {
+function smallFiles(store: CheckpointStore, top: Name): Name[] {
   const [queue, files] = [[top], [] as Name[]]
   for (const name of queue) {
     const stats = statsOf(store, name)
@@ -20,7 +20,7 @@ function smallFiles(store: Store, top: Name): Name[] {
 }
 
 /** `names` may be folders, and may have wildcards. */
-export function ignoredAmong(store: Store, names: Name[]): Name[] {
+export function ignoredAmong(store: CheckpointStore, names: Name[]): Name[] {
   if (names.length === 0) return names
   const unsaved = readStored(store, 'unsaved')
   const isUnsaved = (name: Name): boolean => unsaved.includes(`\0${name}\0`)

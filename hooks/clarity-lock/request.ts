@@ -4,7 +4,7 @@ import { isOneOf } from '../lib/text.ts'
 import { clausesOf, core, isMusing, isQuestion, sentencesOf, wantsWords } from './sentences.ts'
 
 /** A `step` carries on the work in hand ("commit", "fix it"), so it is no goal of its own. */
-export type Request = 'specific' | 'step' | 'open-ended'
+export type RequestKind = 'specific' | 'step' | 'open-ended'
 
 const STEPS =
   'commit push pull merge rebase squash cherry-pick stash revert undo checkout tag release publish deploy install'
@@ -69,14 +69,14 @@ function saysWhat(instruction: string): boolean {
 }
 
 /** `underWay`: the agent has had a turn, so "it" and "that" refer to something. */
-export function readRequest(prompt: string, underWay: boolean): Request | undefined {
+export function readRequest(prompt: string, underWay: boolean): RequestKind | undefined {
   const [, command, given] = SLASH_COMMAND.exec(prompt) ?? []
   if (!command) return readProse(prompt, underWay)
   if (isOneOf(command, 'plan goal')) return undefined
   return given ? 'specific' : 'step'
 }
 
-function readProse(prompt: string, underWay: boolean): Request | undefined {
+function readProse(prompt: string, underWay: boolean): RequestKind | undefined {
   const sentences = sentencesOf(prompt)
   // What is asked stands at the start or the end. The middle of a long prompt is mostly pasted.
   const ends = sentences.filter((_, at) => at < 4 || at >= sentences.length - 3)
@@ -92,7 +92,7 @@ function readProse(prompt: string, underWay: boolean): Request | undefined {
   return isBrief || PASTED_ERROR.test(prompt) ? 'specific' : undefined
 }
 
-function kindOf(told: string[], prompt: string, underWay: boolean): Request {
+function kindOf(told: string[], prompt: string, underWay: boolean): RequestKind {
   const isStep = (clause: string): boolean =>
     startsWith(clause, STEPS) || (underWay && FOLLOWS_UP.test(clause) && !VAGUE.test(clause) && !/^make/.test(clause))
   if (told.every(isStep)) return 'step'

@@ -8,7 +8,7 @@ import { agreement, agreesAndAsks, asksPerson, carriesOn, holdsBack, namesOption
 import { readRequest } from './request.ts'
 import { sentencesOf } from './sentences.ts'
 
-export interface Options {
+export interface LockOptions {
   confirm: 'when-unclear' | 'always'
   /** Each is a list, or text with commas between the phrases. */
   agree: string | string[]
@@ -19,7 +19,7 @@ export interface Options {
 interface Turn {
   prompt: string
   lastMessage: string
-  options: Options
+  options: LockOptions
 }
 
 const GOAL_PREFIX =
@@ -83,7 +83,7 @@ function goalAfterReply(
   return agreedGoal(lastMessage, requests, agrees === 'all' ? undefined : (reply ?? prompt)) ?? prompt
 }
 
-export function afterDialog(lock: Lock, tool: Tool, options: Options): Lock {
+export function afterDialog(lock: Lock, tool: Tool, options: LockOptions): Lock {
   if (!tool.answer || tool.failed) return lock
   if (tool.kind === 'plan') return opened(lock, planGoal(tool.answer))
   const { question = '' } = tool

@@ -7,12 +7,12 @@ import { isOneOf } from '../lib/text.ts'
 import { commandsIn } from './commands.ts'
 import { BY_ENDING, type Formatter, manifestOf, type Use } from './formatters.ts'
 
-export interface Job extends Use, Pick<Formatter, 'name' | 'sees'> {
+export interface FormatJob extends Use, Pick<Formatter, 'name' | 'sees'> {
   /** Rewrites the file when it is run in `cwd`. Its paths are relative, so it can be run in a mirror too. */
   command: string[]
 }
 
-function jobOf({ name, sees, command: commandFor }: Formatter, use: Use): Job | undefined {
+function jobOf({ name, sees, command: commandFor }: Formatter, use: Use): FormatJob | undefined {
   // By name alone: a way through a link would lead out of the mirror, to the real file.
   const way = wayDown(use.cwd, use.file)
   const command = way ? commandFor(`./${way}`, use) : undefined
@@ -27,7 +27,7 @@ function isPresent(formatter: Formatter, folders: string[]): boolean {
 }
 
 /** `folders` lead from the file's own to the root. */
-export function jobFor(file: string, folders: string[]): Job | undefined {
+export function jobFor(file: string, folders: string[]): FormatJob | undefined {
   const ending = extname(file)
   const formatters = BY_ENDING.find(([endings]) => isOneOf(ending, endings))?.[1] ?? []
   if (!formatters.some((formatter) => isPresent(formatter, folders))) return undefined

@@ -17,9 +17,9 @@ import {
 import { basename, dirname, join } from 'node:path'
 import { namesIn } from '../lib/folders.ts'
 import { isOneOf } from '../lib/text.ts'
-import type { Job } from './choose.ts'
+import type { FormatJob } from './choose.ts'
 
-export class OutOfTime extends Error {}
+export class MirrorOutOfTime extends Error {}
 
 const MOST_COPIED_BYTES = 1 << 18
 
@@ -44,7 +44,7 @@ function isSetting(name: string): boolean {
 }
 
 /** Returns the function that gives a path's place in the mirror. */
-function buildMirror(scratch: string, { file, folders, sees }: Job): (path: string) => string {
+function buildMirror(scratch: string, { file, folders, sees }: FormatJob): (path: string) => string {
   const mirrored = (path: string): string => join(scratch, 'mirror', path.replace(/^(\w):/, '$1'))
   mkdirSync(dirname(mirrored(file)), { recursive: true })
   // These end the search for settings before it reaches the shared temporary folder, where anyone could leave some.
@@ -59,7 +59,7 @@ function buildMirror(scratch: string, { file, folders, sees }: Job): (path: stri
 }
 
 /** What the job's command makes of `text`. Undefined if it is not installed, or fails. */
-export function formatCopy(job: Job, text: string, deadline: number): string | undefined {
+export function formatCopy(job: FormatJob, text: string, deadline: number): string | undefined {
   // Loading `node:os` at the top would cost every hook call.
   const { tmpdir } = require('node:os') as typeof import('node:os')
   const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'kit-format-')))
@@ -69,7 +69,7 @@ export function formatCopy(job: Job, text: string, deadline: number): string | u
     writeFileSync(mirrored(job.file), text, { flag: 'wx' })
     const [program = '', ...args] = job.command
     const timeout = Math.ceil(deadline - Date.now())
-    if (timeout < 1) throw new OutOfTime()
+    if (timeout < 1) throw new MirrorOutOfTime()
     const { status, error } = spawnSync(program, args, {
       cwd: mirrored(job.cwd),
       stdio: 'ignore',
@@ -79,7 +79,7 @@ export function formatCopy(job: Job, text: string, deadline: number): string | u
       killSignal: 'SIGKILL',
       windowsHide: true,
     })
-    if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT') throw new OutOfTime()
+    if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT') throw new MirrorOutOfTime()
     if (status !== 0) return undefined
     const formatted = readFileSync(mirrored(job.file), 'utf8')
     // This fails on a full disk, where a formatter may have cut the copy short and still reported success.

@@ -27,7 +27,7 @@ export function settingsIn(file: string): string {
   }
 }
 
-export type ShellWrapper = ShellCommand['wrappers'][number]
+export type Wrapper = ShellCommand['wrappers'][number]
 
 /** What the commands before it in the line have set up. */
 export interface Earlier {
@@ -38,7 +38,7 @@ export interface Earlier {
   context?: string
 }
 
-export class Call {
+export class ClientCommand {
   readonly program: string
   /** Its arguments, with a bundle such as `-tAc` ending in the option that takes a value. */
   readonly args: string[]

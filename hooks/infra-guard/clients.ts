@@ -1,23 +1,23 @@
 // The programs that are judged: how each takes its orders, and how it names its server. kit.yaml lists the same names.
 
 import { isOneOf, UNKNOWN } from '../lib/text.ts'
-import { Call, type ShellWrapper } from './call.ts'
+import { ClientCommand, type Wrapper } from './call.ts'
 import { contextOf, isLocalCluster } from './clusters.ts'
 import { areNearby, isContainerEngine, isLocalEngine } from './hosts.ts'
-import type { Family } from './rules.ts'
+import type { ClientFamily } from './rules.ts'
 import { mysqlStatements, scriptCode, sqlStatements, withoutRolledBack } from './statements.ts'
 
 interface Client {
-  family: Family
+  family: ClientFamily
   /** Its options that take a value. */
   valued?: string
   /** Options for help or a dry run, besides `--help`. */
   harmless?: string
   /** The texts that rules are matched against. By default, its words. */
-  requests?(call: Call): string[]
-  isLocal?(call: Call): boolean
+  requests?(call: ClientCommand): string[]
+  isLocal?(call: ClientCommand): boolean
   /** A name for what it works on, where the command line may not show it. */
-  target?(call: Call): string | undefined
+  target?(call: ClientCommand): string | undefined
 }
 
 const KUBERNETES = {
@@ -25,7 +25,7 @@ const KUBERNETES = {
     '-n -s -f -k -l -o -c --namespace --context --kube-context --kubeconfig --cluster --user --server --token --as --filename --kustomize --selector --field-selector --output --grace-period --timeout --request-timeout --kube-apiserver',
   harmless: '-h --dry-run',
   isLocal: isLocalCluster,
-  target: (call: Call) => contextOf(call)?.split(/[/_]/).at(-1),
+  target: (call: ClientCommand) => contextOf(call)?.split(/[/_]/).at(-1),
 }
 
 const POSTGRES = {
@@ -143,34 +143,34 @@ export function clientOf(program: string): Client | undefined {
 }
 
 /** What it is given to run, by one of these options, a heredoc or a pipe. */
-function orders(call: Call, options: string): string[] {
+function orders(call: ClientCommand, options: string): string[] {
   return [...call.values(options), call.command.stdin ?? '']
 }
 
-function urls({ words }: Call): string[] {
+function urls({ words }: ClientCommand): string[] {
   return words.filter((word) => word.includes('://'))
 }
 
 /** Without a database, `pg_restore` only prints a script. */
-function restoresOver(call: Call): boolean {
+function restoresOver(call: ClientCommand): boolean {
   return call.has('-c --clean') && call.values('-d --dbname').length > 0
 }
 
-function redisCommand(call: Call): string {
+function redisCommand(call: ClientCommand): string {
   return call.words.slice(call.has('--cluster') ? 2 : 0).join(' ')
 }
 
 /** A server is local if the command runs on this machine, and none of its `addresses` leads away from it. */
-function server(addresses: (call: Call) => string[]): (call: Call) => boolean {
+function server(addresses: (call: ClientCommand) => string[]): (call: ClientCommand) => boolean {
   return (call) => call.command.wrappers.every((one) => staysHere(one, call)) && areNearby(addresses(call), call)
 }
 
-function staysHere(wrapper: ShellWrapper, call: Call): boolean {
+function staysHere(wrapper: Wrapper, call: ClientCommand): boolean {
   if (wrapper.program === 'ssh') return false
   if (isContainerEngine(wrapper)) return isLocalEngine(wrapper, call)
   if (!isOneOf(wrapper.program, 'kubectl oc')) return true
   const outer = call.earlier.starts.get(wrapper.program)
   if (!outer) return false
   const own = { ...outer, args: outer.args.slice(0, outer.args.indexOf('--')) }
-  return isLocalCluster(new Call(own, call.earlier, KUBERNETES.valued))
+  return isLocalCluster(new ClientCommand(own, call.earlier, KUBERNETES.valued))
 }

@@ -2,19 +2,19 @@
 import { delimiter, join, resolve } from 'node:path'
 import { homeFolder, type ShellCommand } from 'behavior-kit'
 import { UNKNOWN } from '../lib/text.ts'
-import { type Call, settingsIn, valuesOf } from './call.ts'
+import { type ClientCommand, settingsIn, valuesOf } from './call.ts'
 import { isLocalAddress } from './hosts.ts'
 
 // A loopback address in a kubeconfig is often a tunnel, so only the name that a local tool gives its context counts.
 const LOCAL_CONTEXT =
   /^((kind|k3d)-.+|kind|minikube|docker-desktop|docker-for-desktop|rancher-desktop|orbstack|colima(-.+)?|microk8s)$/
 
-export function isLocalCluster(call: Call): boolean {
+export function isLocalCluster(call: ClientCommand): boolean {
   const server = call.values('-s --server --kube-apiserver').at(-1)
   return server === undefined ? LOCAL_CONTEXT.test(contextOf(call) ?? '') : isLocalAddress(server)
 }
 
-export function contextOf(call: Call): string | undefined {
+export function contextOf(call: ClientCommand): string | undefined {
   const given =
     call.values('--context --kube-context --cluster').at(-1) ??
     (call.program === 'helm' ? call.variable('HELM_KUBECONTEXT') : undefined)
@@ -25,7 +25,7 @@ export function contextOf(call: Call): string | undefined {
 }
 
 /** The first of the files to name one decides. */
-function currentContext(files: string, { command }: Call): string | undefined {
+function currentContext(files: string, { command }: ClientCommand): string | undefined {
   if (files.includes(UNKNOWN)) return undefined
   return files
     .split(delimiter)

@@ -1,7 +1,7 @@
 // Tells an address on this machine from one elsewhere. What cannot be told counts as elsewhere.
 
 import { UNKNOWN } from '../lib/text.ts'
-import { type Call, type ShellWrapper, valuesOf } from './call.ts'
+import { type ClientCommand, valuesOf, type Wrapper } from './call.ts'
 
 const LOCAL_HOST =
   /^(|localhost|[\w.-]+\.localhost|127(\.\d+){3}|0\.0\.0\.0|::1|\.|\(local\)|\(localdb\)|host\.(docker|containers)\.internal|([\w.-]+\.)?localhost\.localstack\.cloud|localstack)$/i
@@ -27,7 +27,7 @@ export function isLocalAddress(address: string): boolean {
 }
 
 /** Whether `addresses` are on the machine that the command runs on. A container's neighbours have names without dots. */
-export function areNearby(addresses: string[], call: Call): boolean {
+export function areNearby(addresses: string[], call: ClientCommand): boolean {
   const inContainer = call.command.wrappers.some(isContainerEngine)
   return addresses
     .flatMap((address) => filledIn(address, call))
@@ -37,17 +37,17 @@ export function areNearby(addresses: string[], call: Call): boolean {
 }
 
 /** An address that is one variable is whichever of the command's variables look like an address. */
-function filledIn(address: string, call: Call): string[] {
+function filledIn(address: string, call: ClientCommand): string[] {
   if (address !== UNKNOWN || call.command.substituted?.length) return [address]
   const names = (call.command.variables ?? []).filter((name) => /URL|URI|HOST|DSN|ENDPOINT|CONN/i.test(name))
   return names.length > 0 ? names.map((name) => call.inherited(name) ?? UNKNOWN) : [address]
 }
 
-export function isContainerEngine({ program }: ShellWrapper): boolean {
+export function isContainerEngine({ program }: Wrapper): boolean {
   return /^(docker|podman|nerdctl)/.test(program)
 }
 
-export function isLocalEngine({ program, args }: ShellWrapper, call: Call): boolean {
+export function isLocalEngine({ program, args }: Wrapper, call: ClientCommand): boolean {
   const own = args.slice(0, args.indexOf('exec'))
   // The reader keeps no variables of the outer command for what runs in the container.
   const { env = {} } = call.earlier.starts.get(program) ?? {}

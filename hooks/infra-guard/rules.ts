@@ -1,6 +1,6 @@
 // What is asked about. The first rule that matches names the loss. docs/infra-guard.md lists them.
 
-export type Family =
+export type ClientFamily =
   | 'terraform'
   | 'pulumi'
   | 'kubectl'
@@ -14,9 +14,9 @@ export type Family =
   | 'redis'
   | 'mongo'
 
-export interface Rule {
+export interface InfraRule {
   id: string
-  of: Family
+  of: ClientFamily
   /** Matched against each request of the client: its words without options, or one statement. */
   request?: RegExp
   /** Requests that count only with one of the options in the key. */
@@ -25,7 +25,7 @@ export interface Rule {
   loss: string
 }
 
-export const RULES: Rule[] = [
+export const RULES: InfraRule[] = [
   {
     id: 'terraform-destroy',
     of: 'terraform',

@@ -6,14 +6,14 @@ import { showsFailure } from './outcome.ts'
 import { noteAfterEdit } from './own-edits.ts'
 import { projectFiles, shellChanges } from './project-files.ts'
 import { includesAny, isOneOf, oneLine } from './text.ts'
-import { type Check, MOST_FILES, readWork, updateWork, type Work } from './work.ts'
+import { type CheckRun, MOST_FILES, readWork, updateWork, type Work } from './work.ts'
 
 type AfterTool = Event<'PostToolUse', unknown>
 
 /** One call's effect. */
 interface Step {
   changed: string[]
-  check?: Check
+  check?: CheckRun
   /** The code among `changed`, without what `check` ran after. */
   unchecked: string[]
 }
@@ -96,7 +96,7 @@ function shellStep(event: AfterTool, commands: ShellCommand[]): Step {
 }
 
 /** `ownStatus`: the call's exit status is the check's, and not that of a pipe or another command. */
-function resultOf({ failed, output = '' }: Tool, ownStatus: boolean): Check['result'] {
+function resultOf({ failed, output = '' }: Tool, ownStatus: boolean): CheckRun['result'] {
   const start = output.slice(0, 200).toLowerCase()
   const finished = failed !== undefined && !includesAny(start, ['running in background', 'running in the background'])
   if (ownStatus && finished) return failed ? 'failed' : 'passed'
@@ -134,8 +134,8 @@ function advance(work: Work, { changed, check, unchecked }: Step, goal: string |
 }
 
 /** A linter or a build that passes does not make up for tests that failed. */
-function outweighs(earlier: Check | undefined, later: Check): boolean {
-  const runsTests = ({ command }: Check): boolean => includesAny(command, ['test', 'jest', 'spec', 'mocha'])
+function outweighs(earlier: CheckRun | undefined, later: CheckRun): boolean {
+  const runsTests = ({ command }: CheckRun): boolean => includesAny(command, ['test', 'jest', 'spec', 'mocha'])
   return (
     earlier?.result === 'failed' &&
     runsTests(earlier) &&

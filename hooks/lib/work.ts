@@ -3,7 +3,7 @@
 import type { Store } from 'behavior-kit'
 import { quote } from './text.ts'
 
-export interface Check {
+export interface CheckRun {
   command: string
   /** `unknown` where the agent gives no exit status, or a pipe hides it, and the output shows no failure. */
   result: 'passed' | 'failed' | 'unknown'
@@ -20,7 +20,7 @@ export interface Work {
   beforeGoal?: number
   /** Code changed since `check`; the latest few. */
   unchecked: string[]
-  check?: Check
+  check?: CheckRun
   /** verify-done has already spoken about `unchecked`. */
   reminded?: boolean
   /** How often verify-done has sent the agent back since a check last ran. */

@@ -6,7 +6,7 @@ import { gitLines } from '../lib/git-lines.ts'
 import { isOneOf, UNKNOWN } from '../lib/text.ts'
 import { askGit } from './git-state.ts'
 import { isMergedInto } from './merged.ts'
-import { commandsBefore, type Setting } from './setting.ts'
+import { commandsBefore, type Surroundings } from './setting.ts'
 
 const MAIN_LINES = 'main master trunk develop dev'
 const isLongLived = (name: string): boolean =>
@@ -17,7 +17,7 @@ export class Branches {
 
   constructor(
     private readonly command: ShellCommand,
-    private readonly setting: Setting,
+    private readonly setting: Surroundings,
   ) {
     this.before = commandsBefore(command, setting)
   }

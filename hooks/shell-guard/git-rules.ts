@@ -5,17 +5,17 @@ import { Branches } from './branches.ts'
 import { isGenerated, isScratch } from './disposable.ts'
 import { GitState, isRedirected } from './git-state.ts'
 import type { RuleId } from './rules.ts'
-import type { Setting } from './setting.ts'
+import type { Surroundings } from './setting.ts'
 
 interface Call extends ShellCommand {
   has(...flags: string[]): boolean
   forced: boolean
   state: GitState
   branches(): Branches
-  setting: Setting
+  setting: Surroundings
 }
 
-export function gitRules(command: ShellCommand, setting: Setting): (RuleId | undefined)[] {
+export function gitRules(command: ShellCommand, setting: Surroundings): (RuleId | undefined)[] {
   const { subcommand = '', elsewhere, cwd } = command
   const judge = Object.hasOwn(LOCAL_RULES, subcommand) && !elsewhere ? LOCAL_RULES[subcommand] : undefined
   const has = (...names: string[]): boolean => hasGitFlag(command, ...names)

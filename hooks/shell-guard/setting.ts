@@ -1,7 +1,7 @@
 import type { Event, ShellCommand } from 'behavior-kit'
 
 /** What a rule knows beyond the one command it judges. */
-export interface Setting {
+export interface Surroundings {
   project: string
   /** Where the command line starts. */
   cwd: string
@@ -14,6 +14,6 @@ export interface Setting {
   doubt?: string
 }
 
-export function commandsBefore(command: ShellCommand, { commands }: Setting): ShellCommand[] {
+export function commandsBefore(command: ShellCommand, { commands }: Surroundings): ShellCommand[] {
   return commands.slice(0, commands.indexOf(command))
 }

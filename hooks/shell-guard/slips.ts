@@ -7,9 +7,9 @@ import { isCatchAll } from '../lib/glob.ts'
 import { isOneOf, UNKNOWN } from '../lib/text.ts'
 import { deletionRules } from './deletions.ts'
 import type { RuleId } from './rules.ts'
-import { commandsBefore, type Setting } from './setting.ts'
+import { commandsBefore, type Surroundings } from './setting.ts'
 
-export function slipRules(command: ShellCommand, setting: Setting): RuleId[] {
+export function slipRules(command: ShellCommand, setting: Surroundings): RuleId[] {
   if (command.elsewhere || (command.removes.length === 0 && !command.writesUnknown) || command.program !== 'rm')
     return []
   const rules: RuleId[] = []
@@ -19,12 +19,12 @@ export function slipRules(command: ShellCommand, setting: Setting): RuleId[] {
 }
 
 /** Whether deleting `paths` would break a rule. */
-function wouldHarm(command: ShellCommand, paths: string[], setting: Setting): boolean {
+function wouldHarm(command: ShellCommand, paths: string[], setting: Surroundings): boolean {
   const removes = paths.map((path) => ({ path, how: 'tree' as const }))
   return deletionRules({ ...command, removes }, setting).some(Boolean)
 }
 
-function hangsOnCd(command: ShellCommand, setting: Setting): boolean {
+function hangsOnCd(command: ShellCommand, setting: Surroundings): boolean {
   const { cwd, cwdIfCdFails, operands } = command
   if (!cwdIfCdFails || (cwd && (existsSync(cwd) || isMadeFirst(cwd, command, setting)))) return false
   const everything = operands.filter((word) => isCatchAll(word.replace(/^\.\//, '')))
@@ -36,7 +36,7 @@ function hangsOnCd(command: ShellCommand, setting: Setting): boolean {
 }
 
 /** Whether the line first makes the folder, or tests for it. */
-function isMadeFirst(folder: string, command: ShellCommand, setting: Setting): boolean {
+function isMadeFirst(folder: string, command: ShellCommand, setting: Surroundings): boolean {
   return commandsBefore(command, setting).some(
     ({ program, subcommand = '', writes }) =>
       isOneOf(program, 'mktemp test [') ||
@@ -45,7 +45,7 @@ function isMadeFirst(folder: string, command: ShellCommand, setting: Setting): b
   )
 }
 
-function hangsOnVariable(command: ShellCommand, setting: Setting): boolean {
+function hangsOnVariable(command: ShellCommand, setting: Surroundings): boolean {
   const { variables = [], operands, cwd = setting.cwd } = command
   const bare = operands
     .filter((word) => word.includes(UNKNOWN))

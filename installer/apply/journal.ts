@@ -22,7 +22,7 @@ import { isInside } from '../../system/paths.ts'
 import { gitFolder, gitRoot } from '../../system/repository.ts'
 import { textIn } from '../../system/text-in.ts'
 
-export interface Step {
+export interface JournalStep {
   /** A file, or a folder that is new as a whole. */
   target: string
   /** The hash of the file, or of the link's text, that was there when the change was planned. */
@@ -40,7 +40,7 @@ export interface Journal {
   phase: 'staging' | 'commit'
   /** What `checkedOut` gave when the journal was written. */
   head?: string
-  steps: Step[]
+  steps: JournalStep[]
   emptied: string[]
 }
 
@@ -54,7 +54,7 @@ export function checkedOut(project: string): string {
   return root ? textIn(`${gitFolder(root)}/HEAD`) : ''
 }
 
-export function isAsPlanned({ target, before }: Step): boolean {
+export function isAsPlanned({ target, before }: JournalStep): boolean {
   const stats = lstatSync(target, { throwIfNoEntry: false })
   if (stats?.isSymbolicLink()) return hashOf(readlinkSync(target, 'buffer')) === before
   return stats ? stats.isFile() && hashOf(readFileSync(target)) === before : before === undefined
@@ -64,7 +64,7 @@ export function saveJournal(file: string, journal: Journal): void {
   writeWhole(file, JSON.stringify(journal))
 }
 
-export function discard({ target, remove }: Step): void {
+export function discard({ target, remove }: JournalStep): void {
   if (!remove && existsSync(stagedPath(target))) rmSync(stagedPath(target), { recursive: true })
 }
 
@@ -92,7 +92,7 @@ export function writeInPlace(target: string): void {
 }
 
 /** A file that someone has changed since the plan stays as they left it. Returns those files. */
-export function commit(steps: Step[], emptied: string[]): string[] {
+export function commit(steps: JournalStep[], emptied: string[]): string[] {
   const skipped: string[] = []
   for (const step of steps) {
     const { target, remove, succeeds, inPlace } = step

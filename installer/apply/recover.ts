@@ -9,7 +9,7 @@ import {
   discard,
   isAsPlanned,
   type Journal,
-  type Step,
+  type JournalStep,
   stagedPath,
   writeInPlace,
 } from './journal.ts'
@@ -23,29 +23,29 @@ export interface Recovery {
 const statsOf = (path: string): Stats | undefined => (existsSync(path) ? lstatSync(path) : undefined)
 
 /** Whether all that the step writes is at `place`: its target, or where it was staged. */
-const isWholeAt = (place: string, { sizes = {} }: Step): boolean =>
+const isWholeAt = (place: string, { sizes = {} }: JournalStep): boolean =>
   existsSync(place) && Object.entries(sizes).every(([rest, size]) => statsOf(place + rest)?.size === size)
 
-function isDone(step: Step): boolean {
+function isDone(step: JournalStep): boolean {
   const { target, remove } = step
   if (remove) return !statsOf(target)?.isFile() && !statsOf(target)?.isSymbolicLink()
   return !existsSync(stagedPath(target)) && isWholeAt(target, step) && !isAsPlanned(step)
 }
 
-function isStillToDo(step: Step): boolean {
+function isStillToDo(step: JournalStep): boolean {
   if (step.remove) return existsSync(step.target) && isAsPlanned(step)
   return isWholeAt(stagedPath(step.target), step) && (step.succeeds || isAsPlanned(step))
 }
 
 /** Whether the run ended while it wrote into this file, so that only the staged copy has all of the user's bytes. */
-function wasCutShort(step: Step): boolean {
+function wasCutShort(step: JournalStep): boolean {
   const { target, inPlace } = step
   if (!inPlace || statsOf(target)?.ino !== inPlace || !isWholeAt(stagedPath(target), step)) return false
   const written = readFileSync(target)
   return !isAsPlanned(step) && written.equals(readFileSync(stagedPath(target)).subarray(0, written.length))
 }
 
-const removesLockfile = ({ remove, target }: Step): boolean => !!remove && target.endsWith(`${sep}lock.json`)
+const removesLockfile = ({ remove, target }: JournalStep): boolean => !!remove && target.endsWith(`${sep}lock.json`)
 
 /** Only an uninstall completes an uninstall: any other command needs the `kit.yaml` that it would take away. */
 export function recover(project: string, journal: Journal, uninstalls: boolean): Recovery {

@@ -19,7 +19,7 @@ import { hashOf } from '../../kit/text.ts'
 import { parentOf } from '../../system/paths.ts'
 import type { Change } from '../plan/types.ts'
 import type { Disk } from '../project/disk.ts'
-import { discard, type Step, stagedPath } from './journal.ts'
+import { discard, type JournalStep, stagedPath } from './journal.ts'
 
 /** The outermost folder above a new file that does not exist yet, else the file itself. One rename puts it in place. */
 function outermostNew(disk: Disk, { real, path }: Change, removed: Set<string>): string {
@@ -50,7 +50,11 @@ export function refuseReadOnly({ real, path }: Change): void {
   accessSync(parentOf(real), constants.W_OK)
 }
 
-function stageFile(staged: string, { real, before, after, executable, shared }: Change, { inPlace }: Step): void {
+function stageFile(
+  staged: string,
+  { real, before, after, executable, shared }: Change,
+  { inPlace }: JournalStep,
+): void {
   const kept = before && shared ? statSync(real) : undefined
   const descriptor = openSync(staged, 'wx', kept ? 0o600 : executable ? 0o777 : 0o666)
   try {
@@ -66,7 +70,7 @@ function stageFile(staged: string, { real, before, after, executable, shared }: 
   }
 }
 
-export function stage(step: Step, changes: Change[]): void {
+export function stage(step: JournalStep, changes: Change[]): void {
   discard(step)
   const root = stagedPath(step.target)
   const made = new Set([parentOf(root)])
@@ -92,7 +96,7 @@ function canOwnLike({ uid, gid }: Stats): boolean {
 }
 
 /** The step for a file that is there already. */
-function replacing({ real, after, shared }: Change, before: Buffer): Step {
+function replacing({ real, after, shared }: Change, before: Buffer): JournalStep {
   const step = { target: real, before: hashOf(before) }
   if (!after) return { ...step, remove: true }
   const stats = shared ? statSync(real) : undefined
@@ -101,7 +105,7 @@ function replacing({ real, after, shared }: Change, before: Buffer): Step {
 }
 
 /** Whether an earlier step already writes these bytes into this file, under another of its names. */
-function isWrittenAlready(change: Change, { inPlace }: Step, steps: Map<Step, Change[]>): boolean {
+function isWrittenAlready(change: Change, { inPlace }: JournalStep, steps: Map<JournalStep, Change[]>): boolean {
   const twin = inPlace && [...steps].find(([step]) => step.inPlace === inPlace)?.[1][0]
   if (!twin) return false
   if (change.after && twin.after?.equals(change.after)) return true
@@ -113,9 +117,9 @@ function isWrittenAlready(change: Change, { inPlace }: Step, steps: Map<Step, Ch
 }
 
 /** One step for each rename or removal, with the changes that it makes. */
-export function stepsOf(disk: Disk, changes: Change[]): Map<Step, Change[]> {
+export function stepsOf(disk: Disk, changes: Change[]): Map<JournalStep, Change[]> {
   const removed = new Set(changes.flatMap(({ real, after }) => (after ? [] : real)))
-  const steps = new Map<Step, Change[]>()
+  const steps = new Map<JournalStep, Change[]>()
   const additions = new Map<string, { sizes: Record<string, number>; group: Change[] }>()
   const add = (change: Change): void => {
     const { real, after } = change

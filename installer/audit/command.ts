@@ -6,7 +6,7 @@ import { print, printJson } from '../cli/terminal.ts'
 import { findProject } from '../project/root.ts'
 import { minimumOf } from '../sources/releases.ts'
 import { inScopeWords } from '../user/wording.ts'
-import type { Report } from './formats/digest.ts'
+import type { AuditReport } from './formats/digest.ts'
 import { auditJson } from './formats/json.ts'
 import { auditProject } from './project.ts'
 import { fails } from './verdict.ts'
@@ -42,7 +42,7 @@ export async function run(dirs: string[], options: Options): Promise<number> {
   if (json && format) throw new Refusal({ message: '--json and --format are both given.', next: 'Keep one of them.' })
   const found = groupsOf(foldersOf(dirs, C).map(auditProject), ({ dir }) => dir).map(([audit]) => audit)
   const audits = required ? (await import('./required-kit.ts')).withRequiredKits(found, required, min) : found
-  const report: Report = { audits, strict, fleet: dirs.length > 1 }
+  const report: AuditReport = { audits, strict, fleet: dirs.length > 1 }
   if (json) printJson(auditJson(audits, strict))
   else print(inScopeWords((await FORMATS[format ?? 'text']()).render(report)))
   return audits.some((audit) => fails(audit, strict)) ? 1 : 0

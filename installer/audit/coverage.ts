@@ -13,7 +13,7 @@ import { RULE_CARRIER } from '../compile/rule-carrier.ts'
 import { routesOf } from '../compile/rules.ts'
 import { SUBAGENT_GUARD } from '../compile/subagent-guard.ts'
 import type { Lockfile, ResolvedHook } from '../project/lockfile.ts'
-import type { Listener } from './edited-hook.ts'
+import type { HandlerInAgent } from './edited-hook.ts'
 import { helpingEvents, itemGap, registrationGaps, runtimeGaps, softened } from './effects.ts'
 import type { EntryProblem } from './entry-problems.ts'
 
@@ -139,7 +139,7 @@ class Reach {
     const { target, lockfile } = this
     const broken = (this.entryProblems.get(`events/${event}`) ?? []).flatMap((problem) => {
       const hooks = handlersOf(lockfile.resolved).filter((one) => reaches(one, target.adapter.id))
-      const listener: Listener = { hook, target, hooks }
+      const listener: HandlerInAgent = { hook, target, hooks }
       return causedBy(problem, registrationGaps(problem, event, listener, lockfile.entries))
     })
     return [...(this.gaps.get(`events/${event}`) ?? []), ...broken]

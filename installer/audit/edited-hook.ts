@@ -13,7 +13,7 @@ import { recordOf } from '../../system/values.ts'
 import { sameValue } from '../plan/values.ts'
 import type { EntryProblem } from './entry-problems.ts'
 
-export interface Listener {
+export interface HandlerInAgent {
   hook: Hook
   target: Target
   /** All the handlers that this agent gets. */
@@ -41,7 +41,13 @@ function alternatives(matcher: unknown): string[] | undefined {
 /** `pattern` is plain text but for `.*`. */
 const covers = (pattern: string, name: string): boolean => textMatches(pattern.replaceAll('.*', '*'), name)
 
-function matcherGap(ours: unknown, now: unknown, event: EventName, problem: EntryProblem, listener: Listener): Gap[] {
+function matcherGap(
+  ours: unknown,
+  now: unknown,
+  event: EventName,
+  problem: EntryProblem,
+  listener: HandlerInAgent,
+): Gap[] {
   const { file, remedy } = problem
   const { hook, target } = listener
   const kept = alternatives(now)
@@ -64,7 +70,13 @@ function matcherGap(ours: unknown, now: unknown, event: EventName, problem: Entr
 }
 
 /** The dispatcher goes by the timeout that we wrote. An agent that gives up sooner goes on without an answer. */
-function timeoutGap(ours: unknown, now: unknown, event: EventName, problem: EntryProblem, listener: Listener): Gap[] {
+function timeoutGap(
+  ours: unknown,
+  now: unknown,
+  event: EventName,
+  problem: EntryProblem,
+  listener: HandlerInAgent,
+): Gap[] {
   const { adapter } = listener.target
   const subject = `The timeout of kit's ${event} hook in ${problem.file}`
   if (now !== undefined && !(typeof now === 'number' && now > 0))
@@ -80,7 +92,7 @@ function timeoutGap(ours: unknown, now: unknown, event: EventName, problem: Entr
 }
 
 /** `missing` here speaks of this one event. */
-export function editedHookGaps(problem: EntryProblem, event: EventName, listener: Listener): Gap[] {
+export function editedHookGaps(problem: EntryProblem, event: EventName, listener: HandlerInAgent): Gap[] {
   const { entry, file, reason, remedy, found } = problem
   const [ours, now] = [flattened('value' in entry && entry.value), flattened(found)]
   if (!Object.values(ours).some(isOurCommand)) return [missing(reason, remedy)]

@@ -14,7 +14,7 @@ import { JOINED_HANDLERS, JOINED_MODULE } from '../../runtime/handler-module.ts'
 import { itemsOf, recordOf } from '../../system/values.ts'
 import { builtPath } from '../cli/package.ts'
 import type { Wanted } from '../plan/types.ts'
-import { editedHookGaps, type Listener } from './edited-hook.ts'
+import { editedHookGaps, type HandlerInAgent } from './edited-hook.ts'
 import type { EntryProblem } from './entry-problems.ts'
 
 export const softened = (gap: Gap): Gap => ({ ...gap, status: 'degraded' })
@@ -85,7 +85,7 @@ function isSecondary(entry: Wanted, event: EventName, { adapter }: Target, entri
 export function registrationGaps(
   problem: EntryProblem,
   event: EventName,
-  listener: Listener,
+  listener: HandlerInAgent,
   entries: Wanted[],
 ): Gap[] {
   const edited = problem.state === 'altered' && 'at' in problem.entry

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs'
 import { codeCache } from '../../runtime/code-cache.ts'
 import { saveCode } from '../../runtime/save-code.ts'
 import { cacheRoot } from '../sources/cache-root.ts'
-import { linker, type Parts } from './parts.ts'
+import { type CliParts, linker } from './parts.ts'
 
 /** Written in by the build. */
-declare const KIT_PARTS: Parts
+declare const KIT_PARTS: CliParts
 
 // The build of a checkout fills a cache of its own. The package has none, since one fits only one version of Node.
 const caches = existsSync(`${__dirname}/cache`) ? `${__dirname}/cache` : `${cacheRoot()}/code`

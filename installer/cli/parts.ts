@@ -3,7 +3,7 @@
 import type { CodeCache } from '../../runtime/code-cache.ts'
 
 /** Modules are numbered through the parts, in this order. */
-export type Parts = [name: string, modules: number][]
+export type CliParts = [name: string, modules: number][]
 
 type Use = (module: number) => object
 type SetUp = () => object
@@ -15,7 +15,7 @@ interface Part {
 }
 
 /** Returns `use`, which gives the exports of a module by its number. */
-export function linker(parts: Parts, cache: CodeCache): Use {
+export function linker(parts: CliParts, cache: CodeCache): Use {
   const modules = new Array<object | undefined>(parts.reduce((sum, [, size]) => sum + size, 0))
   const loaded = new Map<string, SetUp[]>()
   let running: string | undefined

@@ -9,7 +9,7 @@ import { planPersonal } from '../plan/personal.ts'
 import { entryProblemReports } from '../verify/handlers.ts'
 import { onPath } from '../verify/path.ts'
 import { installedVersion } from '../verify/run.ts'
-import type { Subject } from '../verify/subject.ts'
+import type { AgentInstall } from '../verify/subject.ts'
 import { levelsOf, withForwarding } from './levels.ts'
 import { personalEntryChecks } from './personal.ts'
 import { settingChecks } from './settings.ts'
@@ -26,7 +26,7 @@ export interface AgentReport {
   findings: Check[]
 }
 
-function subfolderCheck({ adapter, disk, lockfile }: Subject, machine: Machine): Check | undefined {
+function subfolderCheck({ adapter, disk, lockfile }: AgentInstall, machine: Machine): Check | undefined {
   const loss = adapter.doctor.subfolder?.(machine)
   if (loss) return note('subfolder', loss)
   const file = adapter.personalHooks
@@ -51,13 +51,13 @@ function subfolderCheck({ adapter, disk, lockfile }: Subject, machine: Machine):
 }
 
 /** In a kit without hooks: what takes away the skills, as an agent that does not start does. */
-function otherGaps({ adapter, files, version }: Subject): ConfigGap[] {
+function otherGaps({ adapter, files, version }: AgentInstall): ConfigGap[] {
   const found = adapter.configGaps({ project: files, version, served: [adapter.id] })
   return found.filter(({ part, status }) => part === 'skills' && status === 'missing')
 }
 
 /** Of the project's kit, where it serves this agent. */
-async function projectChecks(subject: Subject, machine: Machine): Promise<Check[]> {
+async function projectChecks(subject: AgentInstall, machine: Machine): Promise<Check[]> {
   const { adapter, configGaps } = subject
   const faults = machine.hasHooks ? [...configGaps, ...entryProblemReports(subject)] : otherGaps(subject)
   // Broken files are reported as such, and not run.
@@ -100,7 +100,7 @@ const inherentChecks = (
 
 /** The kits that serve one agent in this folder. */
 export interface Serving {
-  subject?: Subject
+  subject?: AgentInstall
   /** Set where the personal kit does: the files in which its entries are not as installed. */
   personal?: string[]
   /** Where the agent would be started. */

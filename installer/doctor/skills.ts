@@ -7,7 +7,7 @@ import { reaches, type SkillListing } from '../../kit/model.ts'
 import { unique } from '../../system/grouped.ts'
 import { count, figure, someOf } from '../cli/terminal.ts'
 import { type OwnSkill, ownSkills, readListing } from '../project/own-skills.ts'
-import type { Subject } from '../verify/subject.ts'
+import type { AgentInstall } from '../verify/subject.ts'
 
 const usersSkills = ({ skills, folders }: Agent, machine: Machine): OwnSkill[] =>
   skills.places
@@ -41,7 +41,7 @@ export function shadowChecks(agent: Agent, machine: Machine): Check[] {
     : []
 }
 
-export function skillChecks(subject: Subject, machine: Machine): Check[] {
+export function skillChecks(subject: AgentInstall, machine: Machine): Check[] {
   const { adapter, disk, files, lockfile } = subject
   const ours = lockfile.resolved.skills.filter((skill) => reaches(skill, adapter.id))
   const checks = shadowChecks(adapter, machine)

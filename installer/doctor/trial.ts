@@ -8,7 +8,7 @@ import { MARK, UNREADABLE_CALL } from '../../runtime/conversation.ts'
 import { codeFolder } from '../../runtime/state.ts'
 import { runProcess } from '../../system/process.ts'
 import { crashOf, deliver, runCommand, type Starter, strayOutput } from '../verify/deliver.ts'
-import type { Subject } from '../verify/subject.ts'
+import type { AgentInstall } from '../verify/subject.ts'
 
 /** Handlers judge it. It is never run. */
 const HARMLESS = { shell: 'echo kit doctor' }
@@ -23,7 +23,11 @@ const starterIn =
     runProcess(program, { args, converse, cwd, env: { ...base, ...env }, timeoutMs: 30_000 })
 
 /** Each event has its own command and its own cached code. No handler is called. */
-async function eventFault({ adapter, files }: Subject, event: EventName, start: Starter): Promise<string | undefined> {
+async function eventFault(
+  { adapter, files }: AgentInstall,
+  event: EventName,
+  start: Starter,
+): Promise<string | undefined> {
   const { native } = adapter.events[event] ?? {}
   const hook = adapter.listHooks(files).find((one) => one.event === native && isOurCommand(one.command))
   if (!hook) return undefined
@@ -34,7 +38,7 @@ async function eventFault({ adapter, files }: Subject, event: EventName, start: 
   return crashOf(exit) ?? strayOutput(exit) ?? (isLost ? lost : undefined)
 }
 
-async function firstFault(subject: Subject, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+async function firstFault(subject: AgentInstall, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   const { adapter, disk, files, registrations } = subject
   const start = starterIn(disk.root, env)
   for (const { event } of registrations) {
@@ -47,7 +51,7 @@ async function firstFault(subject: Subject, env: NodeJS.ProcessEnv): Promise<str
 }
 
 /** The cause is found by trying again without it. */
-export async function trialCheck(subject: Subject, env: NodeJS.ProcessEnv): Promise<Check> {
+export async function trialCheck(subject: AgentInstall, env: NodeJS.ProcessEnv): Promise<Check> {
   const fault = await firstFault(subject, env)
   if (!fault) return ok('trial', "The kit's hooks start and answer here.")
   const message = `The kit's hooks do not work here. ${redactSecrets(fault)}`

@@ -2,9 +2,9 @@
 import { type Check, note, ok, problem } from '../../adapters/doctor.ts'
 import { isOlder } from '../../adapters/support.ts'
 import { TOOL_EVENTS, TOOL_KINDS } from '../../kit/event.ts'
-import type { Subject } from '../verify/subject.ts'
+import type { AgentInstall } from '../verify/subject.ts'
 
-export function versionChecks({ adapter, version: pin, registrations }: Subject, installed: string): Check[] {
+export function versionChecks({ adapter, version: pin, registrations }: AgentInstall, installed: string): Check[] {
   const { name, events, tools, tested } = adapter
   const kinds = new Set(
     registrations.flatMap((one) => (TOOL_EVENTS.includes(one.event) ? (one.tools ?? TOOL_KINDS) : [])),

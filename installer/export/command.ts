@@ -18,7 +18,7 @@ import { agentsFlag } from '../install/command.ts'
 import { kitAtHand } from '../sources/kit-at-hand.ts'
 import type { Built, Material } from './built.ts'
 import { planOutput } from './output.ts'
-import { below, Plugin } from './plugin.ts'
+import { below, ExportedPlugin } from './plugin.ts'
 import { withProgram } from './programs.ts'
 
 interface Options {
@@ -75,7 +75,7 @@ function describe({ agent, install = [], systems = [], gaps, notes }: Built): st
 
 async function buildPlugin(agent: Agent, { kit, compiled, about, out }: Material): Promise<Built> {
   const exporter = agent.exporter as Exporter
-  const [plugin, dir] = [new Plugin(agent, exporter), join(out, agent.id)]
+  const [plugin, dir] = [new ExportedPlugin(agent, exporter), join(out, agent.id)]
   await plugin.build(kit, compiled, about)
   const files = { ...below(agent.id, plugin.files), ...exporter.marketplace?.(about, agent.id) }
   const install = exporter.install(about.name, { out: forShell(out), plugin: forShell(dir) })

@@ -6,14 +6,14 @@ import { mapValues } from '../../kit/text.ts'
 import { isInside } from '../../system/paths.ts'
 import { recordOf } from '../../system/values.ts'
 import { nothingCreated, plan } from '../plan/index.ts'
-import type { Change, Difference, FilesEntry, Print } from '../plan/types.ts'
+import type { Change, Difference, FilesEntry, Fingerprint } from '../plan/types.ts'
 import { foldersOfRemoved } from '../plan/types.ts'
 import type { Disk } from '../project/disk.ts'
 import { readValue } from '../splice/index.ts'
 
 const RECORD = '.kit-export.json'
 
-const entryOf = (path: string, file: Print): FilesEntry => ({ kind: 'file', path, file, items: [], agents: [] })
+const entryOf = (path: string, file: Fingerprint): FilesEntry => ({ kind: 'file', path, file, items: [], agents: [] })
 const isForeign = (state: Difference['state']): boolean => state === 'edited' || state === 'unknown'
 
 /** Every file that the export had or will have, as the planner's record of the last write. */

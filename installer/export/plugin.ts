@@ -19,7 +19,7 @@ import { exportedRuntime, INSTALL_IT } from './runtime.ts'
 export const below = (folder: string, files: KitFiles): KitFiles =>
   Object.fromEntries(Object.entries(files).map(([path, file]) => [`${folder}/${path}`, file]))
 
-export class Plugin {
+export class ExportedPlugin {
   readonly files: KitFiles = {}
   readonly gaps: ExportGaps
   private readonly contents: Contents = { registrations: [], servers: {} }

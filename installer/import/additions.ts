@@ -1,7 +1,7 @@
 // What an import adds to `.kit/`, one original at a time.
 import { posix } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Left } from '../../adapters/importer.ts'
+import type { NotCarried } from '../../adapters/importer.ts'
 import { agentIds } from '../../adapters/index.ts'
 import { type Problem, Refusal } from '../../kit/errors.ts'
 import { KitFolder } from '../../kit/load/folder.ts'
@@ -16,8 +16,8 @@ import type { Disk } from '../project/disk.ts'
 import { valueAt } from '../splice/values.ts'
 import { type FileOriginal, filesFor, mainFile, originOf } from './files.ts'
 import type { ManifestEdit } from './manifest.ts'
-import type { Member } from './originals.ts'
-import { Secrets } from './secrets.ts'
+import type { OwnedOriginal } from './originals.ts'
+import { SecretVariables } from './secrets.ts'
 import type { Candidate } from './survey.ts'
 
 export interface Carried {
@@ -27,23 +27,23 @@ export interface Carried {
   agents: string[]
 }
 
-export interface Report {
+export interface ImportReport {
   imported: Carried[]
   /** Originals that the kit holds already, or that every agent reads. */
   present: { item: string; file: string }[]
-  notCarried: Left[]
+  notCarried: NotCarried[]
   /** Variables that take the place of a secret. */
   variables: { name: string; item: string; file: string; line?: number }[]
 }
 
-export interface Step extends Candidate {
+export interface ImportStep extends Candidate {
   /** The kit's own item that stands for it. */
   earlier?: Item
   /** The original is to go, so anything less than all of it is refused. */
   moves?: boolean
 }
 
-type Entry = Extract<Member, { spec: object }>
+type Entry = Extract<OwnedOriginal, { spec: object }>
 
 function refuse(message: string): never {
   throw new Refusal({ message })
@@ -56,13 +56,13 @@ function refuseSecret(kind: string | undefined, path: string): void {
 const differs = (item: string): string => `the kit's ${item} differs from it. Delete the one that you do not want.`
 
 export class Additions {
-  readonly report: Report = { imported: [], present: [], notCarried: [], variables: [] }
+  readonly report: ImportReport = { imported: [], present: [], notCarried: [], variables: [] }
   /** By their paths from `.kit/`. */
   readonly files: KitFiles = {}
   readonly edits: ManifestEdit[] = []
   /** The files beside an original that are not copied with it. */
   readonly leftBehind: Problem[] = []
-  private readonly secrets = new Secrets()
+  private readonly secrets = new SecretVariables()
   /** The items that this import has made, and the number to try next for each name. */
   private readonly claimed = new Set<string>()
   private readonly numbers = new Map<string, number>()
@@ -79,7 +79,7 @@ export class Additions {
   }
 
   /** Returns the item that stands for the original. Refuses one that cannot be carried. */
-  add(step: Step): string {
+  add(step: ImportStep): string {
     const { original, agents, earlier, moves } = step
     const { part, file, line, lost = [] } = original
     if (!moves && (agents?.length === 0 || (earlier && this.isImported(original, earlier)))) {
@@ -100,7 +100,7 @@ export class Additions {
   }
 
   /** A skill, subagent or command of the same name may also be the kit's own work. */
-  private isImported({ part }: Member, { name }: Item): boolean {
+  private isImported({ part }: OwnedOriginal, { name }: Item): boolean {
     if (part !== 'skills' && part !== 'subagents' && part !== 'commands') return true
     const item = this.known.get(`${part}/${name}`)
     return item?.agents !== undefined || originOf(`${this.disk.read(`.kit/${mainFile(part, name)}`)}`) !== undefined
@@ -114,7 +114,7 @@ export class Additions {
     return { spec: { on, tools, run, ...rest }, variables }
   }
 
-  private addEntry(original: Entry, { agents, earlier, moves }: Step): void {
+  private addEntry(original: Entry, { agents, earlier, moves }: ImportStep): void {
     const { part, name, file, line } = original
     const { spec, variables } = this.specOf(original)
     refuseSecret(findSecret(JSON.stringify(spec)) ?? secretIn(recordOf(spec).native), file)
@@ -131,7 +131,7 @@ export class Additions {
     )
   }
 
-  private addSetting({ owner, keys, value, name, file }: Extract<Member, { part: 'settings' }>): void {
+  private addSetting({ owner, keys, value, name, file }: Extract<OwnedOriginal, { part: 'settings' }>): void {
     refuseSecret(secretIn(value, keys), `${name} in ${posix.basename(file)}`)
     const saved = valueAt(this.manifest, ['settings', owner, ...keys])
     const areLists = Array.isArray(saved) && Array.isArray(value)
@@ -149,7 +149,7 @@ export class Additions {
     return [true, false].some((stays) => Object.entries(filesFor(original, agents, this.project, stays)).every(isSaved))
   }
 
-  private addFiles(original: FileOriginal, { agents, bridged, earlier, moves }: Step): void {
+  private addFiles(original: FileOriginal, { agents, bridged, earlier, moves }: ImportStep): void {
     if ('data' in original) refuseSecret(secretIn(original.data.native), original.file)
     const behind = this.leftBehind.length
     const files = filesFor(original, bridged ? undefined : agents, this.project, !moves)
@@ -161,7 +161,7 @@ export class Additions {
   }
 
   /** Nobody calls a rule, a handler or a permission by name, so theirs may change. */
-  private nameFor({ part, name: wanted }: Member): string {
+  private nameFor({ part, name: wanted }: OwnedOriginal): string {
     if (part === 'settings') return wanted
     for (let number = this.numbers.get(`${part}/${wanted}`) ?? 1; ; number++) {
       const name = number === 1 ? wanted : `${wanted}-${number}`

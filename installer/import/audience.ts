@@ -9,7 +9,7 @@ import { ownEventOf } from '../../kit/native.ts'
 import { grouped, unique } from '../../system/grouped.ts'
 import { type Group, isSource, membersOf } from './groups.ts'
 import { scriptKey } from './likeness.ts'
-import type { Member } from './originals.ts'
+import type { OwnedOriginal } from './originals.ts'
 import { idsOf, meantFor, reads } from './survey.ts'
 
 const portKey = (agent: string, event: string | undefined, run: string): string => `${agent} ${event} ${scriptKey(run)}`
@@ -23,7 +23,7 @@ const portsIn = (items: Item[]): string[] =>
     }),
   )
 
-const skillsFolder = ({ file }: Member): string => posix.join(file, '../..')
+const skillsFolder = ({ file }: OwnedOriginal): string => posix.join(file, '../..')
 
 /** By skills folder, the agents that have been given copies of its skills, or links to them, one by one. */
 function choosers(groups: Group[]): Map<string, Agent[]> {

@@ -1,14 +1,14 @@
 import { Refusal } from '../../kit/errors.ts'
 import { apply, exclusively } from '../apply/index.ts'
 import { count, print, printJson } from '../cli/terminal.ts'
-import type { Options as InstallOptions } from '../install/command.ts'
+import type { InstallOptions } from '../install/command.ts'
 import { applyInstall } from '../pipeline.ts'
 import { Disk } from '../project/disk.ts'
 import { findProject, refuseBadPlace } from '../project/root.ts'
 import { refuseOutsideCone, refusePartialCheckout, refuseSkippedInstall } from '../project/sparse.ts'
 import { outcomeJson } from '../report/outcome.ts'
 import { summary } from '../report/summary.ts'
-import type { Report } from './additions.ts'
+import type { ImportReport } from './additions.ts'
 import { planImport } from './index.ts'
 import { planMove } from './move.ts'
 import { describeImport, placesSection } from './report.ts'
@@ -22,7 +22,7 @@ interface Options extends InstallOptions {
 const NEXT =
   'Next: `kit install`, and keep the originals. Or `kit import --move`, which leaves the kit as the only copy.'
 
-function show(dir: string, report: Report, { dryRun, json }: Options): void {
+function show(dir: string, report: ImportReport, { dryRun, json }: Options): void {
   if (json) printJson({ dir, dryRun, ...report })
   else print([...describeImport(report, dryRun), ...(report.imported.length > 0 && !dryRun ? [NEXT] : [])].join('\n\n'))
 }

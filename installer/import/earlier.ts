@@ -6,7 +6,7 @@ import { grouped } from '../../system/grouped.ts'
 import { mainFile, originOf } from './files.ts'
 import { type Group, membersOf } from './groups.ts'
 import { ruleKey, scriptKey } from './likeness.ts'
-import { Secrets } from './secrets.ts'
+import { SecretVariables } from './secrets.ts'
 import { BRIDGE_NAME } from './survey.ts'
 
 /** The project's own items, by `part/name`. */
@@ -34,7 +34,7 @@ function signsOf(group: Group): [sure: string[], weak: string[]] {
   if (lead.part === 'rules')
     return [[`text ${ruleKey(lead.text, lead.paths)}`], membersOf(group).map(({ file }) => `from ${file}`)]
   if (lead.part !== 'hooks') return [[`${lead.part}/${lead.name}`], []]
-  const { run } = new Secrets().command(lead.name, lead.spec.run)
+  const { run } = new SecretVariables().command(lead.name, lead.spec.run)
   if (lead.ownAgentOnly) return [[ownKey(run, lead.spec.native)], []]
   return [[`run ${lead.spec.on} ${run}`], [`script ${lead.spec.on} ${scriptKey(run)}`]]
 }

@@ -1,6 +1,6 @@
 // Warns of another tool that writes the same files as an install.
 import type { ProjectFiles } from '../../adapters/adapter.ts'
-import { generators } from '../../adapters/tools/index.ts'
+import { generators } from '../../adapters/installers/index.ts'
 import type { Problem } from '../../kit/errors.ts'
 
 export function eraserWarnings(project: ProjectFiles): Problem[] {

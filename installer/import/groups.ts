@@ -1,27 +1,27 @@
 // Sorts the originals into one group for each thing, however many agents and tools have it.
 import type { Agent } from '../../adapters/define.ts'
 import type { HandMade } from '../../adapters/importer.ts'
-import { generators } from '../../adapters/tools/index.ts'
+import { generators } from '../../adapters/installers/index.ts'
 import { groupsOf } from '../../system/grouped.ts'
 import { recordOf } from '../../system/values.ts'
 import type { Disk } from '../project/disk.ts'
 import { commandKey, isCopy, linesOf, ruleKey, scriptKey } from './likeness.ts'
-import type { Member } from './originals.ts'
+import type { OwnedOriginal } from './originals.ts'
 
 export interface Group {
   /** The one that goes into the kit. */
-  lead: Member
+  lead: OwnedOriginal
   /** Those that hold nothing more. A file in which a tool has joined several rules is in the group of each. */
-  copies: Member[]
+  copies: OwnedOriginal[]
   /** Those that differ, and stay with their own agents. */
-  variants: Member[]
+  variants: OwnedOriginal[]
   /** The agents that go without it, as they have instructions of their own. */
   spared?: Agent[]
 }
 
-export const membersOf = ({ lead, copies, variants }: Group): Member[] => [lead, ...copies, ...variants]
+export const membersOf = ({ lead, copies, variants }: Group): OwnedOriginal[] => [lead, ...copies, ...variants]
 
-type Part<Name> = Extract<Member, { part: Name }>
+type Part<Name> = Extract<OwnedOriginal, { part: Name }>
 
 /** Of a text's lines, the share that makes it a near-copy of another. */
 const NEAR = 0.7
@@ -49,7 +49,7 @@ class RuleIndex {
 }
 
 /** Whether it is what a tool generates agents' files from. */
-export const isSource = ({ owner }: Member): boolean => generators.some(({ id }) => id === owner)
+export const isSource = ({ owner }: OwnedOriginal): boolean => generators.some(({ id }) => id === owner)
 
 /** Without what the tool has added. Undefined unless a tool has joined rules in this file. `sources` has its rules. */
 function joinedText(rule: Part<'rules'>, owners: Set<string>, sources: RuleIndex): string | undefined {
@@ -93,7 +93,7 @@ function ruleGroups(rules: Part<'rules'>[], owners: Set<string>): Group[] {
 }
 
 /** An agent that has one script twice runs it twice, so only hooks of different agents are ever one thing. */
-function hookGroups(hooks: Part<'hooks'>[], disk: Disk): Member[][] {
+function hookGroups(hooks: Part<'hooks'>[], disk: Disk): OwnedOriginal[][] {
   const merge = (lists: Part<'hooks'>[][], keyOf: (run: string) => string): Part<'hooks'>[][] =>
     groupsOf(lists, ([first]) => `${first?.spec.on} ${keyOf(`${first?.spec.run}`)}`).flatMap((alike) => {
       const merged: Part<'hooks'>[][] = []
@@ -117,18 +117,18 @@ function hookGroups(hooks: Part<'hooks'>[], disk: Disk): Member[][] {
 }
 
 /** The lead, with what each copy has for its own agent alone. */
-function withTheirKeys(lead: Member, copies: Member[]): Member {
-  const holder = (one: Member): object => ('body' in one ? one.data : one.part === 'mcp' ? one.spec : {})
+function withTheirKeys(lead: OwnedOriginal, copies: OwnedOriginal[]): OwnedOriginal {
+  const holder = (one: OwnedOriginal): object => ('body' in one ? one.data : one.part === 'mcp' ? one.spec : {})
   const native = Object.assign({}, ...[...copies, lead].map((one) => recordOf(holder(one)).native))
   if (Object.keys(native).length === 0) return lead
   if ('body' in lead) return { ...lead, data: { ...lead.data, native } }
   return lead.part === 'mcp' ? { ...lead, spec: { ...lead.spec, native } } : lead
 }
 
-const keyOf = (one: Member): string =>
+const keyOf = (one: OwnedOriginal): string =>
   one.part === 'permissions' ? JSON.stringify(one.spec) : `${one.part} ${one.name} ${one.savedIn}`
 
-export function groupOriginals(members: Member[], project: HandMade, disk: Disk): Group[] {
+export function groupOriginals(members: OwnedOriginal[], project: HandMade, disk: Disk): Group[] {
   const owners = new Set(members.map(({ owner }) => owner))
   const ofPart = <Name>(name: Name): Part<Name>[] => members.filter((one): one is Part<Name> => one.part === name)
   const named = groupsOf(

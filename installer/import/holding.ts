@@ -8,8 +8,8 @@ import { namedPaths } from '../../kit/run-command.ts'
 import { groupsOf, unique } from '../../system/grouped.ts'
 import { isInstruction, whySpared } from './crowding.ts'
 import { type Group, isSource, membersOf } from './groups.ts'
-import type { Setup } from './index.ts'
-import type { Member } from './originals.ts'
+import type { ProjectSetup } from './index.ts'
+import type { OwnedOriginal } from './originals.ts'
 import { type Candidate, idsOf, meantFor, reads } from './survey.ts'
 
 /** Why each group that keeps its originals does so. */
@@ -18,14 +18,14 @@ export type Held = Map<Group, string>
 /** Answers of a hook that a handler does not pass on. */
 const GRANTS = /(permissionDecision|behavior|decision)\W{1,8}(allow|approve)\b/
 
-function mayGrant(one: Member, { disk }: Setup): boolean {
+function mayGrant(one: OwnedOriginal, { disk }: ProjectSetup): boolean {
   if (one.part !== 'hooks' || (one.spec.on !== 'PreToolUse' && one.spec.on !== 'PermissionRequest')) return false
   const scripts = namedPaths(one.spec.run).map(({ path }) => (/\.\w+$/.test(path) ? `${disk.read(path)}` : ''))
   return [one.spec.run, ...scripts].some((text) => GRANTS.test(text))
 }
 
 /** The skills' folders that a hook, server or setting names, and the nested instructions that a text points to. */
-function namedPlaces({ groups, project }: Setup): Set<string> {
+function namedPlaces({ groups, project }: ProjectSetup): Set<string> {
   const places = unique(groups.flatMap(membersOf)).flatMap((one) => {
     if ('spec' in one || 'value' in one)
       return JSON.stringify('spec' in one ? one.spec : one.value).match(/\.\w+\/skills\/[\w.-]+/g) ?? []
@@ -48,14 +48,14 @@ export class Holding {
   readonly held: Held = new Map()
   /** The instructions of subfolders that the install is to write where they were. */
   private readonly inPlace = new Set<Group>()
-  private readonly setup: Setup
-  private readonly leads: Set<Member>
+  private readonly setup: ProjectSetup
+  private readonly leads: Set<OwnedOriginal>
   private readonly served: Agent[]
   /** Agents that the project uses, and the kit does not serve. */
   private readonly bystanders: Agent[]
   private readonly named: Set<string>
 
-  constructor(setup: Setup, served: string[]) {
+  constructor(setup: ProjectSetup, served: string[]) {
     this.setup = setup
     this.leads = new Set(setup.groups.map(({ lead }) => lead))
     this.served = adapters.filter(({ id }) => served.includes(id))
@@ -81,21 +81,21 @@ export class Holding {
   }
 
   /** Whether an install puts the kit's own in just its place. */
-  private returns({ part, file, owner, ownAgentOnly }: Member): boolean {
+  private returns({ part, file, owner, ownAgentOnly }: OwnedOriginal): boolean {
     if (ownAgentOnly) return this.served.some(({ id }) => id === owner)
     const isInFolder = this.served.some(({ skills }) => skills.folder === posix.join(file, '../..'))
     return file === 'AGENTS.md' || (part === 'skills' && isInFolder)
   }
 
   /** An agent that reads it, and would get nothing from the kit. */
-  private unservedReader(one: Member): Agent | undefined {
+  private unservedReader(one: OwnedOriginal): Agent | undefined {
     const isReader = (agent: Agent): boolean => reads(agent, [one], this.setup.project)
     if (this.returns(one)) return undefined
     const owner = this.served.some(isReader) ? undefined : adapters.find(({ id }) => id === one.owner)
     return this.bystanders.find(isReader) ?? (owner && !this.served.includes(owner) ? owner : undefined)
   }
 
-  private whySkillStays(skill: Member): string | undefined {
+  private whySkillStays(skill: OwnedOriginal): string | undefined {
     const folder = posix.dirname(skill.file)
     if (this.setup.disk.locate(`${folder}/.git`).kind) return 'it is a repository of its own.'
     return this.named.has(folder) && !this.returns(skill)
@@ -104,7 +104,7 @@ export class Holding {
   }
 
   /** Why this one original stays, whatever comes of the others. */
-  whyItStays(one: Member): string | undefined {
+  whyItStays(one: OwnedOriginal): string | undefined {
     const reader = this.unservedReader(one)
     if (reader) return `${reader.name} reads it, and the kit does not serve that agent.`
     if (one.part === 'skills') return this.whySkillStays(one)
@@ -113,20 +113,20 @@ export class Holding {
     return mayGrant(one, this.setup) ? 'it may allow a call, which a handler cannot.' : undefined
   }
 
-  whyCopyStays(copy: Member, lead: Member): string | undefined {
+  whyCopyStays(copy: OwnedOriginal, lead: OwnedOriginal): string | undefined {
     const isLeftOut =
       copy.part !== 'rules' && agentIds.includes(copy.owner) && lead.only?.includes(copy.owner) === false
     return isLeftOut ? `${lead.file} is not meant for its agent.` : this.whyItStays(copy)
   }
 
   /** Not one that others get too, where one of them also runs this agent's hooks and would get it twice. */
-  private isRegisteredAsItIs(one: Member): boolean {
+  private isRegisteredAsItIs(one: OwnedOriginal): boolean {
     if (one.part === 'hooks' && one.ownAgentOnly) return true
     const hasGuest = this.served.some(({ guest }) => guest?.of === one.owner)
     return one.part === 'hooks' && !!one.ownKeys && agentIds.includes(one.owner) && !hasGuest && this.leads.has(one)
   }
 
-  private asMoved(group: Group): Member {
+  private asMoved(group: Group): OwnedOriginal {
     const { lead } = group
     if (lead.part === 'rules' && this.inPlace.has(group)) return { ...lead, savedAs: instructionNames(group) }
     if (lead.part !== 'hooks' || !this.isRegisteredAsItIs(lead)) return lead
@@ -182,7 +182,7 @@ export class Holding {
   }
 
   /** The originals of a moving group that stay with their own agents. */
-  staying = ({ lead, copies, variants }: Group): Member[] => [
+  staying = ({ lead, copies, variants }: Group): OwnedOriginal[] => [
     ...variants,
     ...copies.filter((copy) => this.whyCopyStays(copy, lead)),
   ]

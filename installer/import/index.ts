@@ -1,6 +1,6 @@
 // Plans an import: what goes into `.kit/`, and what is left.
 import { posix } from 'node:path'
-import { entryFile, type HandMade, type Left } from '../../adapters/importer.ts'
+import { entryFile, type HandMade, type NotCarried } from '../../adapters/importer.ts'
 import { targetsOf } from '../../adapters/index.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { readYaml } from '../../kit/load/yaml.ts'
@@ -17,20 +17,20 @@ import { remains } from '../project/remains.ts'
 import { LOCKFILE, MANIFEST, MANIFEST_HEADING } from '../project/root.ts'
 import { openSources } from '../sources/index.ts'
 import { loadProject, readManifestBytes } from '../sources/load.ts'
-import { Additions, projectFolder, type Report, type Step } from './additions.ts'
+import { Additions, type ImportReport, type ImportStep, projectFolder } from './additions.ts'
 import { withAudiences } from './audience.ts'
 import { markSpared, whySpared } from './crowding.ts'
 import { earlierItems } from './earlier.ts'
 import { type Group, groupOriginals, membersOf } from './groups.ts'
 import { handMade } from './hand-made.ts'
 import { withEdits } from './manifest.ts'
-import { findOriginals, type Member, unread } from './originals.ts'
+import { findOriginals, type OwnedOriginal, unread } from './originals.ts'
 import { besideOriginals, type Candidate } from './survey.ts'
 
 const NEW_MANIFEST = `${MANIFEST_HEADING} \`kit install default\` adds the default kit.\n`
 
 /** A project, read once. */
-export interface Setup {
+export interface ProjectSetup {
   disk: Disk
   project: HandMade
   lockfile?: Lockfile
@@ -40,7 +40,7 @@ export interface Setup {
   known: Map<string, Item>
   groups: Group[]
   earlier: Map<Group, Item>
-  left: Left[]
+  left: NotCarried[]
 }
 
 function itemsOfKit(disk: Disk, manifest: Buffer | undefined, lockfile: Lockfile | undefined) {
@@ -56,15 +56,15 @@ function itemsOfKit(disk: Disk, manifest: Buffer | undefined, lockfile: Lockfile
 }
 
 /** Of several copies, one that git has and that is no link goes into the kit. */
-function inOrderOfMerit(members: Member[], disk: Disk): Member[] {
+function inOrderOfMerit(members: OwnedOriginal[], disk: Disk): OwnedOriginal[] {
   const folder = projectFolder(disk)
-  const isLinked = ({ file, part }: Member): boolean =>
+  const isLinked = ({ file, part }: OwnedOriginal): boolean =>
     [file, ...(part === 'skills' ? [posix.dirname(file)] : [])].some((path) => disk.locate(path).linked)
   const ranks = new Map(members.map((one) => [one, folder.ignoredPart(one.file) ? 2 : Number(isLinked(one))]))
   return members.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0))
 }
 
-const differing = ({ lead, variants }: Group): Left[] =>
+const differing = ({ lead, variants }: Group): NotCarried[] =>
   variants
     .filter(({ ownAgentOnly }) => !ownAgentOnly)
     .map(({ file, line, name }) => ({
@@ -74,7 +74,7 @@ const differing = ({ lead, variants }: Group): Left[] =>
     }))
 
 /** With `merge`, no agent is spared the others' instructions. */
-export function readSetup(disk: Disk, merge?: boolean): Setup {
+export function readSetup(disk: Disk, merge?: boolean): ProjectSetup {
   const lockfile = readLockfile(disk)
   if (!lockfile && remains(disk)) {
     const message = 'this is missing, so kit cannot tell its own files from yours.'
@@ -96,8 +96,8 @@ export function readSetup(disk: Disk, merge?: boolean): Setup {
   return { disk, project, lockfile, saved, manifest, known, groups, earlier, left }
 }
 
-export interface Draft extends Pick<Additions, 'files'> {
-  report: Report
+export interface ImportDraft extends Pick<Additions, 'files'> {
+  report: ImportReport
   /** `kit.yaml` as it is to be. */
   manifest: string
   /** The item of each group that moves, and the reason for each that was to move and cannot. */
@@ -105,7 +105,7 @@ export interface Draft extends Pick<Additions, 'files'> {
   refused: Map<Group, string>
 }
 
-const asLeft = ({ problems }: Refusal, original: Member): Left[] =>
+const asLeft = ({ problems }: Refusal, original: OwnedOriginal): NotCarried[] =>
   problems.map((problem) => {
     const { file = original.file, line } = problem.file ? problem : original
     return { file, line, reason: problem.message }
@@ -124,14 +124,14 @@ function linksAgents({ resolved: { rules, agents } }: Lockfile): boolean {
 }
 
 /** `moving` has the groups whose originals are to go. */
-export function draftImport(setup: Setup, moving = new Map<Group, Candidate>()): Draft {
+export function draftImport(setup: ProjectSetup, moving = new Map<Group, Candidate>()): ImportDraft {
   const { disk, project, lockfile, saved } = setup
   const isLinked = lockfile !== undefined && linksAgents(lockfile)
   const additions = new Additions(disk, setup.manifest, setup.known)
   const { report, files, edits, leftBehind } = additions
   const [items, refused] = [new Map<Group, string>(), new Map<Group, string>()]
 
-  function take(group: Group, step: Step): void {
+  function take(group: Group, step: ImportStep): void {
     const earlier = step.bridged ? setup.known.get(`rules/${step.original.name}`) : setup.earlier.get(group)
     try {
       const item = additions.add({ ...step, earlier })
@@ -155,7 +155,7 @@ export function draftImport(setup: Setup, moving = new Map<Group, Candidate>()):
   return { report, files, items, refused, manifest: withEdits(saved?.toString() ?? NEW_MANIFEST, edits) }
 }
 
-export const onceEach = (all: Left[]): Left[] =>
+export const onceEach = (all: NotCarried[]): NotCarried[] =>
   groupsOf(all, ({ file, line, reason }) => `${file}:${line} ${reason}`).map(([{ file, line, reason }]) => ({
     file,
     line,
@@ -163,7 +163,7 @@ export const onceEach = (all: Left[]): Left[] =>
   }))
 
 /** The draft's files, without `kit.yaml`. */
-export function kitChanges(disk: Disk, { files }: Draft): Change[] {
+export function kitChanges(disk: Disk, { files }: ImportDraft): Change[] {
   const stray = [MANIFEST, ...Object.keys(files).map((name) => `.kit/${name}`)].find(
     (path) => !isInside(`${disk.root}/.kit`, disk.locate(path).real),
   )
@@ -175,14 +175,14 @@ export function kitChanges(disk: Disk, { files }: Draft): Change[] {
 }
 
 /** A move says this of the agents that it serves. An import serves none yet, and names those that the project uses. */
-function notShared({ groups, project }: Setup): Left[] {
+function notShared({ groups, project }: ProjectSetup): NotCarried[] {
   return groups.flatMap(({ lead: { file }, spared = [] }) => {
     const agent = spared.find(({ signs }) => signs.some(project.whole.exists))
     return agent ? { file, reason: whySpared(agent) } : []
   })
 }
 
-export function planImport(disk: Disk, merge?: boolean): { report: Report; changes: Change[] } {
+export function planImport(disk: Disk, merge?: boolean): { report: ImportReport; changes: Change[] } {
   const setup = readSetup(disk, merge)
   const draft = draftImport(setup)
   const { report, manifest } = draft

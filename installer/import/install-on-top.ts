@@ -9,7 +9,7 @@ import { foldersOfRemoved } from '../plan/types.ts'
 import type { Disk } from '../project/disk.ts'
 import { lockfileText } from '../project/lockfile.ts'
 import { LOCKFILE, MANIFEST } from '../project/root.ts'
-import { type Draft, kitChanges, type Setup } from './index.ts'
+import { type ImportDraft, kitChanges, type ProjectSetup } from './index.ts'
 import { changedWithin } from './manifest.ts'
 import { roomForSkills, usualListSizes } from './skill-room.ts'
 
@@ -32,7 +32,7 @@ function joinChanges(first: Change[], later: Change[], disk: Disk): Change[] {
   ]
 }
 
-async function planKit(disk: Disk, setup: Setup, draft: Draft): Promise<PlannedInstall> {
+async function planKit(disk: Disk, setup: ProjectSetup, draft: ImportDraft): Promise<PlannedInstall> {
   const plan = (manifest: string) => planInstall(disk, setup.lockfile, { manifest, unsaved: draft.files })
   const planned = await plan(draft.manifest)
   const edits = [...roomForSkills(setup, planned, disk), ...usualListSizes(setup, planned)]
@@ -47,7 +47,7 @@ function disownManifest({ plan, lockfile }: PlannedInstall): void {
 }
 
 /** A problem in what is only about to be written, at the place that it came from. */
-function atOriginal(problem: Problem, { items, manifest }: Draft): Problem {
+function atOriginal(problem: Problem, { items, manifest }: ImportDraft): Problem {
   const { lineOf } = readYaml(MANIFEST, manifest)
   const causes = [...items].filter(([{ lead }, item]) => {
     if (problem.file !== MANIFEST)
@@ -60,7 +60,12 @@ function atOriginal(problem: Problem, { items, manifest }: Draft): Problem {
 }
 
 /** `disk` is the project after the removals. The plan's changes include those, and the import. */
-export async function planOnTop(disk: Disk, setup: Setup, draft: Draft, removals: Change[]): Promise<PlannedInstall> {
+export async function planOnTop(
+  disk: Disk,
+  setup: ProjectSetup,
+  draft: ImportDraft,
+  removals: Change[],
+): Promise<PlannedInstall> {
   const planned = await planKit(disk, setup, draft).catch((error) => {
     throw error instanceof Refusal ? new Refusal(error.problems.map((problem) => atOriginal(problem, draft))) : error
   })

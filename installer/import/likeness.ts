@@ -6,7 +6,7 @@ import { namedPaths, replacePaths } from '../../kit/run-command.ts'
 import { hashOf } from '../../kit/text.ts'
 import { asStored, type Payload, recordOf } from '../../system/values.ts'
 import type { Disk } from '../project/disk.ts'
-import type { Member } from './originals.ts'
+import type { OwnedOriginal } from './originals.ts'
 
 /** The lines that say something, without comments and spacing. */
 export const linesOf = (text: string): string[] =>
@@ -42,7 +42,7 @@ const isWithin = (part: Payload, whole: Payload): boolean =>
     ([key, value]) => value === undefined || isDeepStrictEqual(plain(value), plain(whole[key])),
   )
 
-function hasSameFiles(lead: Member, other: Member, project: HandMade, disk: Disk): boolean {
+function hasSameFiles(lead: OwnedOriginal, other: OwnedOriginal, project: HandMade, disk: Disk): boolean {
   const [ours, theirs] = [posix.dirname(lead.file), posix.dirname(other.file)]
   const beside = project.files(theirs).filter((file) => file !== other.file)
   return beside.every((file) => disk.read(ours + file.slice(theirs.length))?.equals(disk.read(file) ?? Buffer.alloc(0)))
@@ -59,7 +59,12 @@ function isSamePrompt(lead: { data: Payload; body: string }, other: typeof lead,
   return ruleKey(lead.body) === ruleKey(other.body) && isWithin(ownKeys(other.data), offered)
 }
 
-function isSameSkill(lead: Member & { part: 'skills' }, other: Member, project: HandMade, disk: Disk): boolean {
+function isSameSkill(
+  lead: OwnedOriginal & { part: 'skills' },
+  other: OwnedOriginal,
+  project: HandMade,
+  disk: Disk,
+): boolean {
   if (project.same(lead.file, other.file)) return true
   const { data, body } = frontmatterOf(lead.file, project)
   const source = { data: { ...data, ...lead.fields }, body }
@@ -77,11 +82,11 @@ function isSameHook(lead: OriginalHook['spec'], other: typeof lead, disk: Disk):
 }
 
 /** Whether all that `other` holds is in `lead`, which has its part and name. */
-export function isCopy(lead: Member, other: Member, project: HandMade, disk: Disk): boolean {
+export function isCopy(lead: OwnedOriginal, other: OwnedOriginal, project: HandMade, disk: Disk): boolean {
   if (lead.part === 'skills') return isSameSkill(lead, other, project, disk)
   if ('body' in lead && 'body' in other) return isSamePrompt(lead, other, other.owner)
   if (lead.part === 'hooks' && other.part === 'hooks')
     return !other.ownAgentOnly && isSameHook(lead.spec, other.spec, disk)
-  const common = (one: Member): unknown => plain('spec' in one && { ...one.spec, native: undefined })
+  const common = (one: OwnedOriginal): unknown => plain('spec' in one && { ...one.spec, native: undefined })
   return isDeepStrictEqual(common(lead), common(other))
 }

@@ -1,13 +1,13 @@
 // Plans `kit import --move`: the import, the removal of the originals and the install, as one set of changes.
-import type { Left } from '../../adapters/importer.ts'
+import type { NotCarried } from '../../adapters/importer.ts'
 import { agentIds, targetIds, targetsOf } from '../../adapters/index.ts'
-import { generators } from '../../adapters/tools/index.ts'
+import { generators } from '../../adapters/installers/index.ts'
 import { Refusal } from '../../kit/errors.ts'
 import type { KitFiles } from '../../kit/model.ts'
 import { listOf } from '../../kit/text.ts'
 import { unique } from '../../system/grouped.ts'
 import { contentHash } from '../cli/package.ts'
-import { agentsFlag, chooseAgents, type Options } from '../install/command.ts'
+import { agentsFlag, chooseAgents, type InstallOptions } from '../install/command.ts'
 import type { PlannedInstall } from '../plan/install.ts'
 import type { Change } from '../plan/types.ts'
 import type { Disk } from '../project/disk.ts'
@@ -15,30 +15,33 @@ import { otherKit } from '../project/other-kit.ts'
 import { PendingDisk } from '../project/pending-disk.ts'
 import { MANIFEST } from '../project/root.ts'
 import { withList } from '../splice/yaml.ts'
-import type { Report } from './additions.ts'
+import type { ImportReport } from './additions.ts'
 import { type Group, membersOf } from './groups.ts'
 import { Holding } from './holding.ts'
-import { type Draft, draftImport, onceEach, readSetup, type Setup } from './index.ts'
+import { draftImport, type ImportDraft, onceEach, type ProjectSetup, readSetup } from './index.ts'
 import { planOnTop } from './install-on-top.ts'
-import type { Member } from './originals.ts'
+import type { OwnedOriginal } from './originals.ts'
 import { removalsOf } from './removals.ts'
 
 export interface Move {
-  setup: Setup
+  setup: ProjectSetup
   /** The project without the originals, on which the install is planned. */
   disk: Disk
   /** Its changes include the import and the removals. */
   planned: PlannedInstall
-  report: Report
+  report: ImportReport
   /** What goes into `.kit/`. */
   files: KitFiles
-  going: Member[]
+  going: OwnedOriginal[]
   removals: Change[]
   /** The originals that stay, although the kit could hold them. */
-  kept: Left[]
+  kept: NotCarried[]
 }
 
-async function agentsToServe({ disk, project, manifest, lockfile }: Setup, options: Options): Promise<string[]> {
+async function agentsToServe(
+  { disk, project, manifest, lockfile }: ProjectSetup,
+  options: InstallOptions,
+): Promise<string[]> {
   const given = agentsFlag(options.agents) ?? listOf(manifest.agents) ?? lockfile?.resolved.agents
   if (given) return given
   const wanted = [...(await chooseAgents(disk, options)), ...generators.flatMap((tool) => tool.agents?.(project) ?? [])]
@@ -46,7 +49,7 @@ async function agentsToServe({ disk, project, manifest, lockfile }: Setup, optio
 }
 
 /** The settings of each tool that has nothing left to do. */
-function spentConfigs({ groups, left, project }: Setup, going: Set<Member>): string[] {
+function spentConfigs({ groups, left, project }: ProjectSetup, going: Set<OwnedOriginal>): string[] {
   return generators.flatMap(({ id, folder, configs }) => {
     const own = groups.flatMap(membersOf).filter(({ owner }) => owner === id)
     const isLeft = left.some(
@@ -57,7 +60,7 @@ function spentConfigs({ groups, left, project }: Setup, going: Set<Member>): str
 }
 
 /** Holds back each original whose own agent would get less of it from the kit. */
-function holdWeakened({ items }: Draft, { lockfile }: PlannedInstall, holding: Holding): void {
+function holdWeakened({ items }: ImportDraft, { lockfile }: PlannedInstall, holding: Holding): void {
   const gaps = new Map(lockfile.resolved.gaps.map((gap) => [`${gap.item}@${gap.agent}`, gap]))
   for (const [group, item] of items) {
     const isAgents = agentIds.includes(group.lead.owner)
@@ -69,8 +72,8 @@ function holdWeakened({ items }: Draft, { lockfile }: PlannedInstall, holding: H
   }
 }
 
-function keptOriginals({ groups }: Setup, holding: Holding): Left[] {
-  const ofGroup = (group: Group): Left[] => {
+function keptOriginals({ groups }: ProjectSetup, holding: Holding): NotCarried[] {
+  const ofGroup = (group: Group): NotCarried[] => {
     const reason = holding.held.get(group)
     const staying = reason ? [group.lead] : group.copies
     return staying.flatMap((one) => {
@@ -82,14 +85,14 @@ function keptOriginals({ groups }: Setup, holding: Holding): Left[] {
 }
 
 /** Each `item@agent` that the original's own list of agents has left out. That is no gap. */
-function neverMeant({ items }: Draft, agents: string[]): string[] {
+function neverMeant({ items }: ImportDraft, agents: string[]): string[] {
   const served = targetIds(targetsOf(agents))
   return [...items].flatMap(([{ lead }, item]) =>
     served.filter((id) => lead.only?.includes(id) === false).map((id) => `${item}@${id}`),
   )
 }
 
-async function planWith(setup: Setup, holding: Holding, draft: Draft, agents: string[]): Promise<Move> {
+async function planWith(setup: ProjectSetup, holding: Holding, draft: ImportDraft, agents: string[]): Promise<Move> {
   const { disk: saved, project } = setup
   const going = [...draft.items.keys()].flatMap((group) => {
     const staying = holding.staying(group)
@@ -114,7 +117,10 @@ async function planWith(setup: Setup, holding: Holding, draft: Draft, agents: st
 }
 
 /** Only a report where there is nothing to import, and no kit to install. */
-export async function planMove(disk: Disk, options: Options & { merge?: boolean }): Promise<Move | Report> {
+export async function planMove(
+  disk: Disk,
+  options: InstallOptions & { merge?: boolean },
+): Promise<Move | ImportReport> {
   const setup = readSetup(disk, options.merge)
   const { lockfile } = setup
   if (setup.groups.length === 0 && !setup.saved) return draftImport(setup).report

@@ -2,9 +2,9 @@
 
 import { posix } from 'node:path'
 import type { Agent } from '../../adapters/define.ts'
-import type { Found, HandMade, Left, Original } from '../../adapters/importer.ts'
+import type { Found, HandMade, NotCarried, Original } from '../../adapters/importer.ts'
 import { adapters, agentIds } from '../../adapters/index.ts'
-import { editor, generators, UNSERVED } from '../../adapters/tools/index.ts'
+import { editor, generators, UNSERVED } from '../../adapters/installers/index.ts'
 import { leavesOf, settingName } from '../../kit/load/settings.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { isPathBelow } from '../../kit/native.ts'
@@ -12,7 +12,7 @@ import { unique } from '../../system/grouped.ts'
 import { asStored, recordOf } from '../../system/values.ts'
 
 /** An original with a name that a kit accepts. `owner` is the agent or tool that it was written for. */
-export type Member = Original & { owner: string }
+export type OwnedOriginal = Original & { owner: string }
 
 function validName({ part, name }: Original, owner: string): string {
   // A handler named after its script alone would take the place of an inherited one, such as `format`.
@@ -32,7 +32,7 @@ function whyItStays(original: Original, isRenamed: boolean, name: string): strin
   return MATERIAL.test(original.file) && !original.file.startsWith('.') ? 'it may be part of a sample.' : original.stays
 }
 
-function member(original: Original, owner: string): Member {
+function member(original: Original, owner: string): OwnedOriginal {
   const name = validName(original, owner)
   const isRenamed = name !== original.name
   if (!('body' in original) || !agentIds.includes(owner))
@@ -85,7 +85,7 @@ function holdsMore(path: string, isRead: (file: string) => boolean, project: Han
 }
 
 /** What lies in the agents' and the tools' folders, and has come to no reader. */
-export function unread(project: HandMade, found: { file: string }[]): Left[] {
+export function unread(project: HandMade, found: { file: string }[]): NotCarried[] {
   const files = new Set(
     found.flatMap(({ file }) => (file.endsWith('/SKILL.md') ? project.files(posix.dirname(file)) : file)),
   )
@@ -118,7 +118,7 @@ export function unread(project: HandMade, found: { file: string }[]): Left[] {
 }
 
 /** In the order in which they count, where several stand for one thing. */
-export function findOriginals(project: HandMade): { members: Member[]; left: Left[] } {
+export function findOriginals(project: HandMade): { members: OwnedOriginal[]; left: NotCarried[] } {
   const ofAgents = adapters.map((agent): [string, Found[]] => {
     const found = agent.importer.find(project)
     return [agent.id, [...found, ...settingsOf(agent, project, found)]]

@@ -9,7 +9,7 @@ import type { Disk } from '../project/disk.ts'
 import { readBlock, spliceBlock } from '../splice/block.ts'
 import { readValue, splice } from '../splice/index.ts'
 import type { Path } from '../splice/types.ts'
-import type { Member } from './originals.ts'
+import type { OwnedOriginal } from './originals.ts'
 
 /** Keys that mean nothing once their neighbours are gone. */
 const TRIMMINGS = ['$schema', 'version', 'matcher']
@@ -58,10 +58,10 @@ function withoutPath(path: string, disk: Disk, project: HandMade): Change[] {
 }
 
 /** A text that an instructions file includes is a document of its own, unless it is such a file too. */
-export const isDocument = (one: Member): boolean =>
+export const isDocument = (one: OwnedOriginal): boolean =>
   one.part === 'rules' && one.includedBy !== undefined && !/(^|\/)(AGENTS|CLAUDE)\.md$/.test(one.file)
 
-function pathsOf(one: Member, withText: Set<string>): string[] {
+function pathsOf(one: OwnedOriginal, withText: Set<string>): string[] {
   if (one.part === 'skills') return [posix.dirname(one.file)]
   // A file that only includes others has no original of its own.
   const includer = one.part === 'rules' && one.includedBy && !withText.has(one.includedBy) ? [one.includedBy] : []
@@ -69,7 +69,13 @@ function pathsOf(one: Member, withText: Set<string>): string[] {
 }
 
 /** `others` are further files to remove. Links come first, while they still lead somewhere. */
-export function removalsOf(going: Member[], all: Member[], others: string[], disk: Disk, project: HandMade): Change[] {
+export function removalsOf(
+  going: OwnedOriginal[],
+  all: OwnedOriginal[],
+  others: string[],
+  disk: Disk,
+  project: HandMade,
+): Change[] {
   const withText = new Set(all.map(({ file }) => file))
   const whole = new Set([...going.flatMap((one) => (one.at ? [] : pathsOf(one, withText))), ...others])
   const entries = grouped(going, ({ at, file }) => (at?.length && !whole.has(file) ? disk.locate(file).real : []))

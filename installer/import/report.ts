@@ -1,14 +1,14 @@
 // What `kit import` tells a person.
-import type { Left } from '../../adapters/importer.ts'
+import type { NotCarried } from '../../adapters/importer.ts'
 import { agentIds } from '../../adapters/index.ts'
 import { describeProblem } from '../../kit/errors.ts'
 import { count, padded, styled, wrapped } from '../cli/terminal.ts'
-import type { Report } from './additions.ts'
+import type { ImportReport } from './additions.ts'
 
 const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? [[styled('bold', title), ...lines].join('\n')] : []
 
-export const placesSection = (title: string, places: Left[]): string[] =>
+export const placesSection = (title: string, places: NotCarried[]): string[] =>
   section(
     title,
     places.map(({ reason, file, line }) => wrapped('  ', describeProblem({ file, line, message: reason }), 4)),
@@ -21,7 +21,7 @@ function audience(agents: string[]): string {
   return others.length < agents.length ? `all agents but ${others.join(', ')}` : agents.join(', ')
 }
 
-export function describeImport({ imported, present, notCarried, variables }: Report, dryRun?: boolean): string[] {
+export function describeImport({ imported, present, notCarried, variables }: ImportReport, dryRun?: boolean): string[] {
   const width = [...imported, ...present].reduce((most, { item }) => Math.max(most, Math.min(item.length, 40)), 0)
   const row = (item: string, text: string): string => wrapped(`  ${padded(item, width)}  `, text, 4)
   const title = `${dryRun ? 'Would import' : 'Imported'} ${count(imported.length, 'item')} into .kit/:`

@@ -14,7 +14,7 @@ const variableName = (...words: string[]): string =>
 const isInSingleQuotes = (before: string): boolean =>
   before.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*(?:"|$)/gs, '').includes("'")
 
-export class Secrets {
+export class SecretVariables {
   /** Equal secrets share a variable, and different ones never do. */
   private readonly values = new Map<string, string>()
   /** The variables of the server or command at hand. */

@@ -8,14 +8,14 @@ import { projectFiles } from '../project/files.ts'
 import { readListing } from '../project/own-skills.ts'
 import { valueAt } from '../splice/values.ts'
 import { isSource, membersOf } from './groups.ts'
-import type { Setup } from './index.ts'
+import type { ProjectSetup } from './index.ts'
 import { meantFor, reads } from './survey.ts'
 
 type Edit = { at: string[]; value: unknown }
 
 /** The skills that the project already has are within its budget, unless someone has chosen one. */
 export function roomForSkills(
-  { manifest }: Setup,
+  { manifest }: ProjectSetup,
   { lockfile: { resolved }, own }: PlannedInstall,
   disk: Disk,
 ): Edit[] {
@@ -28,7 +28,7 @@ export function roomForSkills(
  * An install gives an agent's list of skills more room. Where the agent has been cutting that list, each request would
  * grow, so the kit keeps the agent's usual value.
  */
-export function usualListSizes({ groups, project }: Setup, { lockfile: { resolved } }: PlannedInstall): Edit[] {
+export function usualListSizes({ groups, project }: ProjectSetup, { lockfile: { resolved } }: PlannedInstall): Edit[] {
   return targetsOf(resolved.agents).flatMap(({ adapter: agent }) => {
     const { setting, budget } = agent.skills
     if (setting?.usual === undefined) return []

@@ -2,14 +2,14 @@
 import { posix } from 'node:path'
 import type { Adapter, Layout } from '../../adapters/adapter.ts'
 import type { Agent } from '../../adapters/define.ts'
-import type { HandMade, Left, Original } from '../../adapters/importer.ts'
+import type { HandMade, NotCarried, Original } from '../../adapters/importer.ts'
 import { adapters } from '../../adapters/index.ts'
 import { valueAt } from '../splice/values.ts'
 import { type Group, membersOf } from './groups.ts'
-import type { Member } from './originals.ts'
+import type { OwnedOriginal } from './originals.ts'
 
 export interface Candidate {
-  original: Member
+  original: OwnedOriginal
   /** The agents that are to get it from the kit. Undefined for all. */
   agents?: string[]
   /** Its text is a stand-in, and the install links these agents to the original. */
@@ -23,7 +23,7 @@ export const BRIDGE_NAME = 'agents-md-link'
 export const idsOf = (agents: Agent[]): string[] => agents.map((agent) => agent.id)
 
 /** Whether the agent gets one of these by itself. */
-export function reads(agent: Agent, some: Member[], project: HandMade): boolean {
+export function reads(agent: Agent, some: OwnedOriginal[], project: HandMade): boolean {
   return some.some((one) => {
     if (one.part === 'settings' || one.part === 'permissions') return one.owner === agent.id
     if (one.savedIn || (one.ownAgentOnly && one.owner === agent.id)) return one.owner === agent.id
@@ -48,7 +48,7 @@ function hasOwn(
 }
 
 /** A copy in a folder that several agents share reaches all of them. */
-function skillAgents(group: Member[], agents: Agent[], project: HandMade, left: Left[]): Agent[] {
+function skillAgents(group: OwnedOriginal[], agents: Agent[], project: HandMade, left: NotCarried[]): Agent[] {
   const finds = (agent: Agent): boolean => reads(agent, group, project)
   const without = agents.filter((agent) => !finds(agent))
   const fragile = agents.find((agent) => agent.skills.mustBeUnique && finds(agent))
@@ -62,11 +62,11 @@ function skillAgents(group: Member[], agents: Agent[], project: HandMade, left: 
   return safe
 }
 
-export function meantFor({ part, only, owner }: Member): Agent[] {
+export function meantFor({ part, only, owner }: OwnedOriginal): Agent[] {
   return adapters.filter(({ id }) => (part === 'settings' ? id === owner : (only?.includes(id) ?? true)))
 }
 
-function agentsWithout(group: Group, project: HandMade, left: Left[]): Agent[] {
+function agentsWithout(group: Group, project: HandMade, left: NotCarried[]): Agent[] {
   const [{ lead, spared = [] }, members] = [group, membersOf(group)]
   const layout = { project: project.whole, served: [] }
   return lead.part === 'skills'
@@ -77,7 +77,7 @@ function agentsWithout(group: Group, project: HandMade, left: Left[]): Agent[] {
 }
 
 /** What the kit needs while the originals stay. `isLinked` says that an install has linked every agent to `AGENTS.md`. */
-export function besideOriginals(group: Group, project: HandMade, isLinked: boolean, left: Left[]): Candidate[] {
+export function besideOriginals(group: Group, project: HandMade, isLinked: boolean, left: NotCarried[]): Candidate[] {
   const { file, line, ownAgentOnly } = group.lead
   if (ownAgentOnly) {
     left.push({ file, line, reason: `${ownAgentOnly} No other agent can have it.` })

@@ -1,7 +1,7 @@
 // What a person must still do after a move.
-import type { Left } from '../../adapters/importer.ts'
-import { generators } from '../../adapters/tools/index.ts'
-import type { Tool } from '../../adapters/tools/tool.ts'
+import type { NotCarried } from '../../adapters/importer.ts'
+import { generators } from '../../adapters/installers/index.ts'
+import type { OtherInstaller } from '../../adapters/installers/installer.ts'
 import type { KitFiles } from '../../kit/model.ts'
 import { git } from '../../system/git.ts'
 import { groupsOf, unique } from '../../system/grouped.ts'
@@ -51,7 +51,7 @@ function mentionsInKit(files: KitFiles, words: string[]): Mention[] {
 }
 
 /** The paths that are gone, a tool's whole folder as one. A bare file name is too common to look for. */
-function formerPlaces({ setup, planned, removals }: Move, tools: Tool[]): string[] {
+function formerPlaces({ setup, planned, removals }: Move, tools: OtherInstaller[]): string[] {
   const after = projectFiles(setup.disk, planned.plan.changes)
   const gone = removals.filter(({ path }) => path.includes('/') && !after.exists(path))
   return unique(
@@ -59,7 +59,7 @@ function formerPlaces({ setup, planned, removals }: Move, tools: Tool[]): string
   )
 }
 
-function unserved({ id, agents, configs: [file = ''] }: Tool, { setup, planned }: Move): Left[] {
+function unserved({ id, agents, configs: [file = ''] }: OtherInstaller, { setup, planned }: Move): NotCarried[] {
   const served = planned.lockfile.resolved.agents.map((agent) => agent.split('@')[0])
   const others = agents?.(setup.project).filter((agent) => !served.includes(agent)) ?? []
   return others.length > 0
@@ -68,7 +68,7 @@ function unserved({ id, agents, configs: [file = ''] }: Tool, { setup, planned }
 }
 
 /** Call it before the changes are made. */
-export function toDo(move: Move): Left[] {
+export function toDo(move: Move): NotCarried[] {
   const { setup, planned, going, files } = move
   const tools = generators.filter(({ id }) => going.some(({ owner }) => owner === id))
   const commands = tools.flatMap((tool) => tool.commands)

@@ -30,7 +30,7 @@ import { review } from '../update/review.ts'
 import { PERSONAL_HEADING, withSkillChoice } from '../user/skills.ts'
 import { inScopeWords } from '../user/wording.ts'
 
-export interface Options extends ApplyOptions {
+export interface InstallOptions extends ApplyOptions {
   C?: string
   agents?: string
   /** `true` where it names none. */
@@ -60,7 +60,7 @@ export function agentsFlag(list: string | undefined): string[] | undefined {
   return agents
 }
 
-export async function chooseAgents(disk: Disk, { json }: Options): Promise<string[]> {
+export async function chooseAgents(disk: Disk, { json }: InstallOptions): Promise<string[]> {
   const found = adapters.filter(
     (adapter) =>
       alwaysServed.some(({ id }) => id === adapter.id) || adapter.signs.some((path) => disk.locate(path).kind),
@@ -104,7 +104,7 @@ async function firstManifest(
   added: Extension[],
   given: string[] | undefined,
   sources: Sources,
-  options: Options,
+  options: InstallOptions,
 ): Promise<string> {
   const heading = currentScope() === 'user' ? PERSONAL_HEADING : MANIFEST_HEADING
   const head = `${heading}\nextends: ${inline(added.length > 0 ? added : ['default'])}\n`
@@ -115,7 +115,12 @@ async function firstManifest(
 }
 
 /** The sources on the command line, each with the skills that are picked from it. */
-async function namedExtensions(disk: Disk, named: string[], sources: Sources, options: Options): Promise<Extension[]> {
+async function namedExtensions(
+  disk: Disk,
+  named: string[],
+  sources: Sources,
+  options: InstallOptions,
+): Promise<Extension[]> {
   // At the user level, "all of them" is no pick, and nobody is asked for one.
   const isPersonal = currentScope() === 'user'
   const skills = options.skills === true ? (isPersonal ? undefined : []) : namesIn(options.skills)
@@ -137,7 +142,7 @@ async function wantedManifest(
   last: Lockfile | undefined,
   named: string[],
   sources: Sources,
-  options: Options,
+  options: InstallOptions,
 ): Promise<string | undefined> {
   const agents = agentsFlag(options.agents)
   const saved = readManifestBytes(disk)
@@ -167,7 +172,7 @@ function asLocked(disk: Disk, lockfile: Lockfile, manifest: string | undefined):
   }
 }
 
-async function installOnce(disk: Disk, typed: string[], options: Options): Promise<Lockfile> {
+async function installOnce(disk: Disk, typed: string[], options: InstallOptions): Promise<Lockfile> {
   const last = readLockfile(disk)
   if (!last) refuseSkippedInstall(disk)
   const sources = openSources(disk.root, { pins: last?.sources ?? {}, typed, policies: last?.resolved.policy })
@@ -196,7 +201,7 @@ async function installOnce(disk: Disk, typed: string[], options: Options): Promi
   return planned.lockfile
 }
 
-export async function run(sources: string[], options: Options): Promise<number> {
+export async function run(sources: string[], options: InstallOptions): Promise<number> {
   const project = findProject(options.C)
   const isPersonal = currentScope() === 'user'
   if (!isPersonal) refuseBadPlace(project)

@@ -1,7 +1,7 @@
 // Shows what handlers denied, asked, warned of or failed at in this project, on this machine.
 import { Refusal } from '../../kit/errors.ts'
 import { LOG_DAYS, logFolder } from '../../runtime/log.ts'
-import type { Entry } from '../../runtime/log-entry.ts'
+import type { LogEntry } from '../../runtime/log-entry.ts'
 import { print, printJson } from '../cli/terminal.ts'
 import { findProject } from '../project/root.ts'
 import { readLog } from './read.ts'
@@ -15,7 +15,7 @@ interface Options {
   summary?: boolean
 }
 
-function entriesIn(folder: string, since: number): Entry[] {
+function entriesIn(folder: string, since: number): LogEntry[] {
   try {
     return readLog(folder, since)
   } catch (error) {

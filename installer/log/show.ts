@@ -1,15 +1,15 @@
 // Entries, as they look on the terminal.
-import type { Entry } from '../../runtime/log-entry.ts'
+import type { LogEntry } from '../../runtime/log-entry.ts'
 import { figure, harmless, padded, type Style, styled, wrapped } from '../cli/terminal.ts'
 
-const STYLES: Partial<Record<Entry['verdict'], Style>> = { deny: 'red', fail: 'red', allowed: 'green' }
+const STYLES: Partial<Record<LogEntry['verdict'], Style>> = { deny: 'red', fail: 'red', allowed: 'green' }
 
 /** Recorded text on one line, so that it cannot pass for another entry, and without the marks that carry styles. */
 export const asText = (text: string): string =>
   harmless(text.replace(/\r?\n/g, ' ⏎ ').replace(/[\ufdd0-\ufdef]/g, '\ufffd'))
 
 /** As `kit skip` takes it. */
-const nameOf = ({ item, rule }: Entry | Tally): string =>
+const nameOf = ({ item, rule }: LogEntry | LogTally): string =>
   asText(item.replace(/^hooks\//, '') + (rule ? `/${rule}` : ''))
 
 export function localTime(time: string): string {
@@ -18,7 +18,7 @@ export function localTime(time: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
 }
 
-export function entryLines(entry: Entry): string {
+export function entryLines(entry: LogEntry): string {
   const { time, agent, verdict, subject, reason } = entry
   const shown = styled(STYLES[verdict] ?? 'yellow', asText(verdict))
   return [
@@ -28,16 +28,16 @@ export function entryLines(entry: Entry): string {
   ].join('\n')
 }
 
-export interface Tally {
+export interface LogTally {
   item: string
   rule?: string
-  verdict: Entry['verdict']
+  verdict: LogEntry['verdict']
   count: number
 }
 
 /** The most frequent first. */
-export function tallies(entries: Entry[]): Tally[] {
-  const found = new Map<string, Tally>()
+export function tallies(entries: LogEntry[]): LogTally[] {
+  const found = new Map<string, LogTally>()
   for (const { item, rule, verdict } of entries) {
     const key = JSON.stringify([item, rule, verdict])
     found.set(key, { item, rule, verdict, count: (found.get(key)?.count ?? 0) + 1 })
@@ -45,6 +45,6 @@ export function tallies(entries: Entry[]): Tally[] {
   return [...found.values()].sort((one, other) => other.count - one.count)
 }
 
-export function tallyLine(tally: Tally): string {
+export function tallyLine(tally: LogTally): string {
   return `${figure(tally.count).padStart(6)}  ${padded(asText(tally.verdict), 10)}  ${nameOf(tally)}`
 }

@@ -7,7 +7,7 @@ import type { Edit, Path, Traces } from '../splice/types.ts'
 import { valueAt } from '../splice/values.ts'
 import type { Merge } from './documents.ts'
 import type { DataEntry, Difference } from './types.ts'
-import { eventIn, holdsOurCommand, isEmpty, type Member, membersLike, sameValue } from './values.ts'
+import { eventIn, holdsOurCommand, isEmpty, type ListMember, membersLike, sameValue } from './values.ts'
 
 /** The merge of one file, in the making. */
 interface Merging {
@@ -36,7 +36,7 @@ function keyOf(entry: DataEntry): string {
   ])
 }
 
-function membersOf(root: unknown, entry: DataEntry): Member[] {
+function membersOf(root: unknown, entry: DataEntry): ListMember[] {
   const { kind, at, value } = entry
   if (nameOf(entry) !== undefined)
     return itemsOf(valueAt(root, at)).flatMap((one, index) =>
@@ -72,7 +72,7 @@ function stateOf(found: unknown, records: DataEntry[], untouched: Difference['st
 }
 
 /** The edits that make our member `value`. A group that holds the user's hook too keeps its matcher. */
-function replacement({ value: found, at, within }: Member, entry: DataEntry): Edit[] {
+function replacement({ value: found, at, within }: ListMember, entry: DataEntry): Edit[] {
   const { value } = entry
   if (!within) return [{ op: 'set', at, value }]
   const { hooks, ...group } = recordOf(value)
@@ -110,7 +110,7 @@ function containersOf(root: unknown, places: Path[]): Path[] {
   return found
 }
 
-const placeOf = ({ at, within }: Member): Path => within ?? at
+const placeOf = ({ at, within }: ListMember): Path => within ?? at
 
 /** A soft setting is a default: the user's own value for it wins, and does not count as a change. */
 const isSoft = (entry: DataEntry): boolean => entry.kind === 'value' && !!entry.soft
@@ -118,14 +118,14 @@ const isSoft = (entry: DataEntry): boolean => entry.kind === 'value' && !!entry.
 const asOurs = (entry: DataEntry): DataEntry => (entry.theirs ? { ...entry, theirs: undefined } : entry)
 
 /** How many of the user's hooks move up when this member is taken out. */
-function shiftsOf(root: unknown, entry: DataEntry, { value, at, within }: Member): number {
+function shiftsOf(root: unknown, entry: DataEntry, { value, at, within }: ListMember): number {
   if (within) return valueAt(root, [...within.slice(0, -1), Number(within.at(-1)) + 1]) ? 1 : 0
   const list = valueAt(root, entry.at)
   if (!Array.isArray(list) || !holdsOurCommand(value)) return 0
   return list.slice(Number(at.at(-1)) + 1).filter((later) => !holdsOurCommand(later)).length
 }
 
-function remove(entry: DataEntry, member: Member, state: Difference['state'], merging: Merging): void {
+function remove(entry: DataEntry, member: ListMember, state: Difference['state'], merging: Merging): void {
   const { path, root, differences, edits, held } = merging
   const expected = state === 'edited' ? entry.value : undefined
   const shifts = shiftsOf(root, entry, member)
@@ -142,7 +142,7 @@ function add(entry: DataEntry, { path, differences, edits, recorded }: Merging):
 }
 
 /** The file has a member in the entry's place. Ours is brought up to date, and the user's stays as it is. */
-function settle(entry: DataEntry, member: Member, known: DataEntry[], merging: Merging): void {
+function settle(entry: DataEntry, member: ListMember, known: DataEntry[], merging: Merging): void {
   const { path, claims, differences, edits, recorded, held } = merging
   const same = sameValue(member.value, entry.value)
   const owned = known.length > 0 || holdsOurCommand(member.value) || (same && claims)

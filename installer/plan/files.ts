@@ -5,9 +5,9 @@ import { hashOf } from '../../kit/text.ts'
 import type { Disk, Spot } from '../project/disk.ts'
 import { conflictSides } from '../splice/conflict.ts'
 import { intactFolders } from './intact.ts'
-import type { Difference, Draft, FilesEntry, Print } from './types.ts'
+import type { Difference, Draft, FilesEntry, Fingerprint } from './types.ts'
 
-export function filesOf(entry: FilesEntry): [path: string, print: Print][] {
+export function filesOf(entry: FilesEntry): [path: string, print: Fingerprint][] {
   if (entry.kind === 'file') return [[entry.path, entry.file]]
   return Object.entries(entry.files).map(([name, print]) => [`${entry.path}/${name}`, print])
 }
@@ -16,10 +16,11 @@ interface Owned {
   entry: FilesEntry
   path: string
   /** Two after a merge in which both sides changed the file. */
-  prints: Print[]
+  prints: Fingerprint[]
 }
 
-const matches = (found: Buffer, print: Print): boolean => print.bytes?.equals(found) || hashOf(found) === print.hash
+const matches = (found: Buffer, print: Fingerprint): boolean =>
+  print.bytes?.equals(found) || hashOf(found) === print.hash
 
 /** Whether a file of ours that no longer matches any record was changed by a person, and not by a merge. */
 function handEdited(found: Buffer, { prints }: Owned): boolean {
@@ -44,7 +45,7 @@ function isVacated(path: string, draft: Draft): boolean {
 /** One wanted file, and what is in its place. */
 interface WantedFile {
   path: string
-  print: Print
+  print: Fingerprint
   spot: Spot
   found?: Buffer
   owned?: Owned

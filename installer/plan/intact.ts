@@ -3,7 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import { hashOf } from '../../kit/text.ts'
 import type { Disk } from '../project/disk.ts'
 import { PendingDisk } from '../project/pending-disk.ts'
-import type { FilesEntry, Print } from './types.ts'
+import type { FilesEntry, Fingerprint } from './types.ts'
 
 /** By hash. Comparing bytes is far quicker than hashing them, and the projects of a fleet share most of theirs. */
 const verified = new Map<string, Buffer>()
@@ -17,7 +17,7 @@ function hasHash(bytes: Buffer, hash: string): boolean {
   return true
 }
 
-function isAsPrinted(file: string, { hash, executable, bytes }: Print): boolean {
+function isAsPrinted(file: string, { hash, executable, bytes }: Fingerprint): boolean {
   // A link is not ours, and a pipe must not be waited for.
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
   try {
@@ -39,7 +39,8 @@ function isIntactFolder(root: string, entry: FilesEntry): boolean {
   }
 }
 
-const samePrint = (a: Print, b: Print | undefined): boolean => a.hash === b?.hash && !a.executable === !b.executable
+const samePrint = (a: Fingerprint, b: Fingerprint | undefined): boolean =>
+  a.hash === b?.hash && !a.executable === !b.executable
 
 /** Whether both have the same files. Of a folder, which may be passed over, the content must be the same too. */
 function isAsRecorded(entry: FilesEntry, last: FilesEntry | undefined): boolean {

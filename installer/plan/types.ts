@@ -7,7 +7,7 @@ import type { Disk } from '../project/disk.ts'
 import type { Traces } from '../splice/types.ts'
 
 /** A file known by its hash. It has no bytes when it comes from the lockfile. */
-export interface Print {
+export interface Fingerprint {
   hash: string
   executable?: boolean
   bytes?: Buffer
@@ -22,7 +22,8 @@ interface Purpose {
   theirs?: boolean
 }
 
-export type FilesEntry = Purpose & ({ kind: 'file'; file: Print } | { kind: 'folder'; files: Record<string, Print> })
+export type FilesEntry = Purpose &
+  ({ kind: 'file'; file: Fingerprint } | { kind: 'folder'; files: Record<string, Fingerprint> })
 export type DataEntry = Purpose & Extract<Entry, { kind: 'value' | 'item' }>
 export type BlockEntry = Purpose & Extract<Entry, { kind: 'block' }>
 export type Wanted = FilesEntry | DataEntry | BlockEntry

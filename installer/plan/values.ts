@@ -38,7 +38,7 @@ export function holdsOurCommand(value: unknown): boolean {
 /** Tells our hooks apart where an agent keeps those of all events in one list. */
 export const eventIn = (hook: unknown): unknown => (runsOurs(hook) ? recordOf(hook).event : undefined)
 
-export interface Member {
+export interface ListMember {
   /** The list member, without any hook that the user has put into our group. */
   value: unknown
   at: Path
@@ -56,11 +56,11 @@ function indexesOf(list: unknown[], value: unknown): number[] {
 }
 
 /** The members of the list at `at` that stand for `ours`. */
-export function membersLike(root: unknown, at: Path, ours: unknown): Member[] {
+export function membersLike(root: unknown, at: Path, ours: unknown): ListMember[] {
   const list = valueAt(root, at)
   if (!Array.isArray(list)) return []
   if (!holdsOurCommand(ours)) return indexesOf(list, ours).map((index) => ({ value: list[index], at: [...at, index] }))
-  return list.flatMap((value, index): Member[] => {
+  return list.flatMap((value, index): ListMember[] => {
     if (!holdsOurCommand(value) || eventIn(value) !== eventIn(ours)) return []
     const hooks: unknown[] = Array.isArray(value.hooks) ? value.hooks : []
     if (hooks.every(runsOurs)) return [{ value, at: [...at, index] }]

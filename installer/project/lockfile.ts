@@ -8,7 +8,7 @@ import { PARTS, type PartsAsRecorded } from '../../kit/parts.ts'
 import { decodeText, hashOf, mapValues } from '../../kit/text.ts'
 import { unique } from '../../system/grouped.ts'
 import { isRecord } from '../../system/values.ts'
-import type { Print, Wanted, Written } from '../plan/types.ts'
+import type { Fingerprint, Wanted, Written } from '../plan/types.ts'
 import { conflictSides } from '../splice/conflict.ts'
 import { readValue } from '../splice/index.ts'
 import type { Disk } from './disk.ts'
@@ -54,8 +54,8 @@ export interface Lockfile extends Written {
   conflicted?: boolean
 }
 
-const printText = ({ hash, executable }: Print): string => (executable ? `${hash} x` : hash)
-const printOf = (text: string): Print =>
+const printText = ({ hash, executable }: Fingerprint): string => (executable ? `${hash} x` : hash)
+const printOf = (text: string): Fingerprint =>
   text.endsWith(' x') ? { hash: text.slice(0, -2), executable: true } : { hash: text }
 
 function stored(entry: Wanted): object {

@@ -5,17 +5,17 @@ import type { Item } from '../../kit/model.ts'
 import { suggest } from '../../kit/nearest.ts'
 import { interrupt } from '../../runtime/deadline.ts'
 import { type InMemory, inMemory } from '../../runtime/in-memory.ts'
-import type { Entry } from '../../runtime/log-entry.ts'
+import type { LogEntry } from '../../runtime/log-entry.ts'
 import { print } from '../cli/terminal.ts'
 import { sinceTime } from '../log/since.ts'
 import { kitAtHand } from '../sources/kit-at-hand.ts'
 import { acts } from './acting.ts'
-import { type Reader, Search } from './conversations.ts'
-import { type Listener, play } from './play.ts'
+import { Search, type TranscriptReader } from './conversations.ts'
+import { play, type ReplayListener } from './play.ts'
 import { jsonReport, textReport } from './report.ts'
 import { withScratchRuntime } from './scratch-runtime.ts'
 import { stillModules } from './still-modules.ts'
-import { Tally } from './tally.ts'
+import { ReplayTally } from './tally.ts'
 
 interface Options {
   C?: string
@@ -25,7 +25,7 @@ interface Options {
   context?: boolean
 }
 
-async function readers(): Promise<Reader[]> {
+async function readers(): Promise<TranscriptReader[]> {
   const found = adapters.map(async ({ id, name, folders, transcripts }) =>
     transcripts ? [{ ...(await transcripts()), agent: id, name, folders }] : [],
   )
@@ -63,10 +63,10 @@ export async function run(paths: string[], options: Options): Promise<number> {
     return 0
   }
 
-  const listed = ({ verdict }: Pick<Entry, 'verdict'>): boolean => verdict !== 'context' || Boolean(options.context)
+  const listed = ({ verdict }: Pick<LogEntry, 'verdict'>): boolean => verdict !== 'context' || Boolean(options.context)
   const report = options.json ? jsonReport() : textReport(listed)
-  const tally = new Tally()
-  const listener: Listener = {
+  const tally = new ReplayTally()
+  const listener: ReplayListener = {
     call: (call) => tally.call(call),
     skipped: (file, line) => tally.skipped(file, line),
     entry(entry) {

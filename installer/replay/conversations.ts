@@ -1,7 +1,7 @@
 // Finds the transcripts to replay, and sorts them into conversations.
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { Line, Transcript, Transcripts } from '../../adapters/transcript.ts'
+import type { Transcript, TranscriptLine, Transcripts } from '../../adapters/transcript.ts'
 import { transcriptsUnder } from '../../adapters/transcript.ts'
 import { type Problem, Refusal } from '../../kit/errors.ts'
 import { groupsOf, unique } from '../../system/grouped.ts'
@@ -9,31 +9,31 @@ import { isInside } from '../../system/real-paths.ts'
 import { textOf } from '../../system/values.ts'
 import { linesOf } from './lines.ts'
 
-export interface Reader extends Transcripts {
+export interface TranscriptReader extends Transcripts {
   agent: string
   name: string
   folders: Transcript['folders']
 }
 
-export interface Found extends Transcript {
-  reader: Reader
+export interface FoundTranscript extends Transcript {
+  reader: TranscriptReader
   /** The time of its first dated record, or 0. */
   start: number
 }
 
 /** The main agent's transcript, then those of its subagents. */
-export type Conversation = [Found, ...Found[]]
+export type PastConversation = [FoundTranscript, ...FoundTranscript[]]
 
 /** How many records may come before the first that tells whose transcript it is. */
 const OPENING_LINES = 20
 
-export const timeOf = ({ record }: Line): number => Date.parse(textOf(record.timestamp) ?? '') || 0
+export const timeOf = ({ record }: TranscriptLine): number => Date.parse(textOf(record.timestamp) ?? '') || 0
 
 /** Undefined for a file that is no transcript, and an empty list for one in which nothing was said. */
-function identify(file: string, readers: Reader[]): Found[] | undefined {
+function identify(file: string, readers: TranscriptReader[]): FoundTranscript[] | undefined {
   // Reading a pipe or a device might never end.
   if (!statSync(file).isFile()) return undefined
-  let reader: Reader | undefined
+  let reader: TranscriptReader | undefined
   let start = 0
   for (const line of linesOf(file)) {
     reader ??= readers.find(({ recognises }) => recognises(line.record))
@@ -48,7 +48,7 @@ function identify(file: string, readers: Reader[]): Found[] | undefined {
 }
 
 /** Each subagent joins the conversation that started it, or the one that started its parent. */
-function conversationsOf(found: Found[]): Conversation[] {
+function conversationsOf(found: FoundTranscript[]): PastConversation[] {
   const parents = new Map(found.map(({ subagent, conversation }) => [subagent, conversation]))
   const rooted = found.map((one) => {
     const chain = new Set([one.conversation])
@@ -59,30 +59,32 @@ function conversationsOf(found: Found[]): Conversation[] {
   return groupsOf(inOrder, ({ reader, conversation }) => `${reader.agent} ${conversation}`).flatMap((group) => {
     const [first, ...copies] = group.filter(({ subagent }) => !subagent)
     const subagents = group.filter(({ subagent }) => subagent)
-    return first ? [[first, ...subagents] as Conversation, ...copies.map((copy): Conversation => [copy])] : [group]
+    return first
+      ? [[first, ...subagents] as PastConversation, ...copies.map((copy): PastConversation => [copy])]
+      : [group]
   })
 }
 
 export class Search {
   /** The files that were passed over. */
   readonly problems: Problem[] = []
-  private readonly readers: Reader[]
+  private readonly readers: TranscriptReader[]
   private readonly since: number
 
-  constructor(readers: Reader[], since: number) {
+  constructor(readers: TranscriptReader[], since: number) {
     this.readers = readers
     this.since = since
   }
 
   /** The conversations that the agents have kept of `project`. */
-  ofProject(project: string): Conversation[] {
+  ofProject(project: string): PastConversation[] {
     const files = this.readers.flatMap(({ places, folders }) => places(project, folders).flatMap(transcriptsUnder))
     const all = conversationsOf(unique(files).flatMap((file) => this.opened(file) ?? []))
     return this.recent(all.filter(([{ cwd }]) => cwd && isInside(project, cwd)))
   }
 
   /** The conversations in these files, and under these folders. */
-  named(paths: string[]): Conversation[] {
+  named(paths: string[]): PastConversation[] {
     const byFile = new Map(paths.flatMap((path) => this.at(path)).map((one) => [one.file, one]))
     const asked = new Set(byFile.keys())
     const besides = paths.flatMap((path) => byFile.get(resolve(path))?.reader.subagentFiles?.(resolve(path)) ?? [])
@@ -93,11 +95,11 @@ export class Search {
     return this.recent(conversationsOf([...byFile.values()]).filter((all) => all.some(({ file }) => asked.has(file))))
   }
 
-  private recent(conversations: Conversation[]): Conversation[] {
+  private recent(conversations: PastConversation[]): PastConversation[] {
     return conversations.filter(([{ file }]) => statSync(file).mtimeMs >= this.since)
   }
 
-  private at(path: string): Found[] {
+  private at(path: string): FoundTranscript[] {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (stats?.isDirectory())
       return transcriptsUnder(resolve(path)).flatMap((file) => this.opened(file) ?? this.unknown(file))
@@ -115,14 +117,14 @@ export class Search {
     return found
   }
 
-  private unknown(file: string): Found[] {
+  private unknown(file: string): FoundTranscript[] {
     const names = this.readers.map(({ name }) => name).join(', ')
     const next = `Name a .jsonl file that one of these wrote: ${names}.`
     this.problems.push({ file, line: 1, message: 'it is not a transcript that kit can read.', next })
     return []
   }
 
-  private opened(file: string): Found[] | undefined {
+  private opened(file: string): FoundTranscript[] | undefined {
     try {
       return identify(file, this.readers)
     } catch (error) {

@@ -1,7 +1,7 @@
 // Reads a JSON Lines file of any size, one record at a time.
 
 import { closeSync, openSync, readSync } from 'node:fs'
-import type { Line } from '../../adapters/transcript.ts'
+import type { TranscriptLine } from '../../adapters/transcript.ts'
 import { parsedRecord } from '../../system/values.ts'
 
 const CHUNK_BYTES = 1 << 16
@@ -37,7 +37,7 @@ function* textLines(file: string): Generator<string | undefined> {
 }
 
 /** `skipped` is told the number of each line that holds no record. */
-export function* linesOf(file: string, skipped?: (number: number) => void): Generator<Line> {
+export function* linesOf(file: string, skipped?: (number: number) => void): Generator<TranscriptLine> {
   let number = 0
   for (const raw of textLines(file)) {
     number++

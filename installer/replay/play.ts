@@ -2,13 +2,13 @@
 import type { EventName } from '../../kit/event.ts'
 import type { Host } from '../../runtime/host.ts'
 import type { InMemory } from '../../runtime/in-memory.ts'
-import type { Entry } from '../../runtime/log-entry.ts'
+import type { LogEntry } from '../../runtime/log-entry.ts'
 import type { HookCall } from '../../runtime/protocol.ts'
-import type { Conversation } from './conversations.ts'
+import type { PastConversation } from './conversations.ts'
 import { relocation } from './relocate.ts'
 import { stepsOf, type TimedStep } from './steps.ts'
 
-export interface ReplayEntry extends Entry {
+export interface ReplayEntry extends LogEntry {
   transcript: string
   line: number
   conversation: string
@@ -17,20 +17,24 @@ export interface ReplayEntry extends Entry {
   promptLine?: number
 }
 
-export interface Listener {
+export interface ReplayListener {
   call(call: HookCall): void
   entry(entry: ReplayEntry): void
   skipped(file: string, line: number): void
 }
 
-export interface Stage {
+export interface ReplayStage {
   dispatcher: InMemory
   project: string
   /** Earlier steps are played, since later ones depend on them, but the listener does not hear of them. */
   since: number
 }
 
-export async function play(conversation: Conversation, stage: Stage, listener: Listener): Promise<void> {
+export async function play(
+  conversation: PastConversation,
+  stage: ReplayStage,
+  listener: ReplayListener,
+): Promise<void> {
   const { dispatcher, project, since } = stage
   const [{ reader, cwd, attended, conversation: id }] = conversation
   const registered = dispatcher.plan.agents[reader.agent]?.events ?? {}

@@ -4,18 +4,18 @@ import type { EventName } from '../../kit/event.ts'
 import { count, figure, print, styled, wrapped } from '../cli/terminal.ts'
 import { entryLines, tallyLine } from '../log/show.ts'
 import type { ReplayEntry } from './play.ts'
-import type { Row, Tally } from './tally.ts'
+import type { ReplayTally, TallyRow } from './tally.ts'
 
-export interface Outcome {
-  tally: Tally
+export interface ReplayOutcome {
+  tally: ReplayTally
   /** The handlers that were not run. */
   leftOut: string[]
   problems: Problem[]
 }
 
-export interface Report {
+export interface ReplayReport {
   entry(entry: ReplayEntry): void
-  end(outcome: Outcome): void
+  end(outcome: ReplayOutcome): void
 }
 
 const MOST_PROBLEMS = 5
@@ -27,7 +27,7 @@ const OCCASIONS: Partial<Record<EventName, string>> = {
 }
 
 /** Prints each entry as it comes, so that none has to be kept. */
-export function jsonReport(): Report {
+export function jsonReport(): ReplayReport {
   const opening = '{\n  "entries": ['
   let latest: string | undefined
   return {
@@ -42,7 +42,7 @@ export function jsonReport(): Report {
   }
 }
 
-function rowLine(row: Row): string {
+function rowLine(row: TallyRow): string {
   const percent = ((100 * row.count) / row.of).toFixed(1)
   const occasions = count(row.of, OCCASIONS[row.event] ?? `${row.event} event`)
   const rate = `${percent === '0.0' ? 'under 0.1' : percent}% of ${occasions}, in ${count(row.conversations, 'conversation')}`
@@ -53,14 +53,14 @@ function example(entry: ReplayEntry): string {
   return `${entryLines(entry)}\n  ${styled('dim', `${entry.transcript.replace(/\s/g, ' ')}:${entry.line}`)}`
 }
 
-function totalsLine(tally: Tally): string {
+function totalsLine(tally: ReplayTally): string {
   const { conversations, prompts, calls, shellCommands, stops } = tally.totals()
   const parts = `${count(prompts, 'prompt')}, ${count(calls, 'call')} (${count(shellCommands, 'shell command')})`
   return wrapped('', `Replayed ${count(conversations, 'conversation')}: ${parts} and ${count(stops, 'stop')}.`)
 }
 
 /** `shown` says which answers get examples. */
-export function textReport(shown: (row: Row) => boolean): Report {
+export function textReport(shown: (row: TallyRow) => boolean): ReplayReport {
   return {
     entry() {},
     end({ tally, leftOut, problems }) {

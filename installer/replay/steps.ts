@@ -1,18 +1,18 @@
 // The steps of a conversation and of its subagents, in the order of their times.
-import type { Step } from '../../adapters/transcript.ts'
-import { type Conversation, type Found, timeOf } from './conversations.ts'
+import type { TranscriptStep } from '../../adapters/transcript.ts'
+import { type FoundTranscript, type PastConversation, timeOf } from './conversations.ts'
 import { linesOf } from './lines.ts'
 
 export interface TimedStep {
-  step: Step
-  transcript: Found
+  step: TranscriptStep
+  transcript: FoundTranscript
   time: number
 }
 
 type Skipped = (file: string, line: number) => void
 
 /** A record with no time of its own has that of the one before. */
-function* timedSteps(transcript: Found, skipped: Skipped): Generator<TimedStep, undefined> {
+function* timedSteps(transcript: FoundTranscript, skipped: Skipped): Generator<TimedStep, undefined> {
   const { reader, file } = transcript
   const lines = linesOf(file, (number) => skipped(file, number))
   let time = transcript.start
@@ -23,7 +23,7 @@ function* timedSteps(transcript: Found, skipped: Skipped): Generator<TimedStep, 
 }
 
 /** A subagent's file is open only from its start to its end. */
-export function* stepsOf(conversation: Conversation, skipped: Skipped): Generator<TimedStep> {
+export function* stepsOf(conversation: PastConversation, skipped: Skipped): Generator<TimedStep> {
   const queues = conversation.map((transcript, index) => ({
     steps: timedSteps(transcript, skipped),
     next: undefined as TimedStep | undefined,

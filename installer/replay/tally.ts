@@ -7,7 +7,7 @@ import type { ReplayEntry } from './play.ts'
 const EXAMPLES = 3
 
 /** One kind of answer of one item. */
-export interface Row extends Pick<ReplayEntry, 'item' | 'rule' | 'event' | 'verdict'> {
+export interface TallyRow extends Pick<ReplayEntry, 'item' | 'rule' | 'event' | 'verdict'> {
   count: number
   /** How many times the event came about. */
   of: number
@@ -16,13 +16,13 @@ export interface Row extends Pick<ReplayEntry, 'item' | 'rule' | 'event' | 'verd
 }
 
 interface Counted {
-  row: Row
+  row: TallyRow
   /** Each from another conversation while there are others. */
   examples: ReplayEntry[]
   lastConversation?: number
 }
 
-export class Tally {
+export class ReplayTally {
   private conversations = 0
   private shellCommands = 0
   private readonly events = new Map<EventName, number>()

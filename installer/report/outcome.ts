@@ -13,7 +13,7 @@ import { actionOf } from '../plan/types.ts'
 import type { Disk } from '../project/disk.ts'
 import { projectFiles } from '../project/files.ts'
 import type { Lockfile } from '../project/lockfile.ts'
-import { type Outcome, renewedApprovals } from './summary.ts'
+import { type InstallOutcome, renewedApprovals } from './summary.ts'
 
 /** A file that we create for one agent can hide the user's servers from another, which the kit need not serve. */
 function sideEffects(before: ProjectFiles, after: ProjectFiles, agents: string[]): Problem[] {
@@ -32,7 +32,7 @@ export function expectedOutcome(
   disk: Disk,
   { plan, lockfile, own, warnings }: PlannedInstall,
   last: Lockfile | undefined,
-): Omit<Outcome, keyof Applied> & { ignored: Problem[] } {
+): Omit<InstallOutcome, keyof Applied> & { ignored: Problem[] } {
   const project = projectFiles(disk, plan.changes)
   const { resolved } = lockfile
   const { cells, configGaps } = coverage(lockfile, project, [])
@@ -59,7 +59,7 @@ export function outcomeJson({
   warnings,
   resolved,
   differences,
-}: Outcome): object {
+}: InstallOutcome): object {
   return {
     dir,
     dryRun,

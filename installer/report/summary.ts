@@ -16,7 +16,7 @@ import type { Difference } from '../plan/types.ts'
 import { holdsOurCommand } from '../plan/values.ts'
 import type { Resolved } from '../project/lockfile.ts'
 
-export interface Outcome extends Applied, Pick<Coverage, 'cells' | 'configGaps'> {
+export interface InstallOutcome extends Applied, Pick<Coverage, 'cells' | 'configGaps'> {
   /** The way back, where that is not an uninstall. */
   undo?: string
   dir: string
@@ -83,7 +83,7 @@ const isUnmeant = ({ status, code }: Cell): boolean => status !== 'full' && code
 function agentLines(
   adapter: Adapter,
   cells: Cell[],
-  { resolved }: Outcome,
+  { resolved }: InstallOutcome,
   width: number,
   { reasons, most }: Detail,
 ): string[] {
@@ -134,7 +134,7 @@ function agentGroups(adapters: Adapter[]): string[] {
   )
 }
 
-function agentsPart(adapters: Adapter[], outcome: Outcome, detail: Detail): string[] {
+function agentsPart(adapters: Adapter[], outcome: InstallOutcome, detail: Detail): string[] {
   if (adapters.length > ROOM_FOR_LINES) return agentGroups(adapters)
   const width = Math.max(...adapters.map(({ name }) => name.length))
   return adapters.flatMap((adapter) => {
@@ -144,7 +144,7 @@ function agentsPart(adapters: Adapter[], outcome: Outcome, detail: Detail): stri
 }
 
 function notices(
-  { cells, differences, configGaps, budgets, warnings, copies }: Outcome,
+  { cells, differences, configGaps, budgets, warnings, copies }: InstallOutcome,
   { reasons }: Detail,
 ): string[] {
   const gaps = cells.filter(isUnmeant)
@@ -169,7 +169,11 @@ function notices(
   ]
 }
 
-function wordingFor({ dir, undo = '`kit uninstall`', resolved }: Outcome): Record<'dir' | 'next' | 'details', string> {
+function wordingFor({
+  dir,
+  undo = '`kit uninstall`',
+  resolved,
+}: InstallOutcome): Record<'dir' | 'next' | 'details', string> {
   if (currentScope() === 'project') {
     const details = `Details: \`kit audit\`. To undo: ${undo}.`
     return { dir, next: 'commit the changes and start your agent again.', details }
@@ -185,7 +189,7 @@ function wordingFor({ dir, undo = '`kit uninstall`', resolved }: Outcome): Recor
   }
 }
 
-function summaryIn(detail: Detail, outcome: Outcome): string {
+function summaryIn(detail: Detail, outcome: InstallOutcome): string {
   const { changes, dryRun, servedBefore, resolved, budgets, differences } = outcome
   const adapters = targetsOf(resolved.agents).map(({ adapter }) => adapter)
   const files = count(changes.length, 'file')
@@ -223,7 +227,7 @@ function summaryIn(detail: Detail, outcome: Outcome): string {
 }
 
 /** The fullest form that fits. Warnings are never left out, nor the first reason for each of two agents. */
-export function summary(outcome: Outcome): string {
+export function summary(outcome: InstallOutcome): string {
   const agents = outcome.resolved.agents.length
   const reasons = agents <= ROOM_FOR_REASONS
   const fuller: Detail[] = [

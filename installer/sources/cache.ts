@@ -22,7 +22,7 @@ import { isInside } from '../../system/paths.ts'
 import { cacheRoot } from './cache-root.ts'
 import type { Remote } from './spec.ts'
 
-export interface Member {
+export interface SourceFile {
   path: string
   kind: 'file' | 'executable' | 'link' | 'submodule'
   /** Of a link, its target. */
@@ -108,8 +108,8 @@ function placeLink(dir: string, path: string, target: Buffer): void {
 }
 
 /** Folders first and links last, so that nothing is ever written through a link. */
-function unpack(remote: Remote, members: Member[], dir: string): void {
-  const each = (step: (member: Member) => void): void => {
+function unpack(remote: Remote, members: SourceFile[], dir: string): void {
+  const each = (step: (member: SourceFile) => void): void => {
     for (const member of members) {
       try {
         step(member)
@@ -134,7 +134,7 @@ function unpack(remote: Remote, members: Member[], dir: string): void {
   each(({ path, kind, bytes }) => kind === 'link' && placeLink(dir, path, bytes))
 }
 
-export function store(remote: Remote, version: string, members: Member[]): Checkout {
+export function store(remote: Remote, version: string, members: SourceFile[]): Checkout {
   if (members.length > LIMITS.kitFiles || members.reduce((sum, { bytes }) => sum + bytes.length, 0) > LIMITS.kitBytes)
     throw tooBig(remote)
   const { entry, name } = placeOf(remote, version)

@@ -5,7 +5,7 @@ import type { KitFolder } from '../../kit/load/folder.ts'
 import { readFrontmatter } from '../../kit/load/frontmatter.ts'
 import { installedName, skillName } from '../../kit/load/skill.ts'
 
-export interface Found {
+export interface FoundSkill {
   /** Of its `SKILL.md`. */
   path: string
   /** The name that it is installed under. */
@@ -32,7 +32,7 @@ function skillFiles(folder: KitFolder, dir: string, depth: number): string[] {
   })
 }
 
-function describe(folder: KitFolder, path: string): Found {
+function describe(folder: KitFolder, path: string): FoundSkill {
   // One that cannot be read is refused when it is read as a skill, which a pick of others spares the user.
   const data = unlessRefused(() => readFrontmatter(path, folder.text(path)).data) ?? {}
   const name = installedName(folder, path, data.name)
@@ -48,17 +48,17 @@ function describe(folder: KitFolder, path: string): Found {
 const isHidden = (path: string): boolean => path.startsWith('.')
 
 /** Lower for the likelier original. Of the copies for agents, the one in the shared folder is the most neutral. */
-function rank({ path }: Found): number {
+function rank({ path }: FoundSkill): number {
   const hidden = isHidden(path) ? (path.startsWith('.agents/') ? 10 : 20) : 0
   return (TRANSLATED.test(path) ? 100 : 0) + hidden + path.split('/').length
 }
 
 /** One entry for each skill, however many translations and copies it has. `skips` is asked about each folder. */
-export function findSkills(folder: KitFolder, skips: (dir: string) => boolean = () => false): Found[] {
+export function findSkills(folder: KitFolder, skips: (dir: string) => boolean = () => false): FoundSkill[] {
   const own = folder.find('', 'SKILL.md')
   if (own) return [describe(folder, own)]
   const all = skillFiles(folder, '', DEPTH).filter((path) => !skips(posix.dirname(path)))
-  const [byName, byDeclared] = [new Map<string, Found>(), new Map<string, Found>()]
+  const [byName, byDeclared] = [new Map<string, FoundSkill>(), new Map<string, FoundSkill>()]
   const candidates = all.map((path) => describe(folder, path))
   for (const one of candidates.sort((a, b) => rank(a) - rank(b) || a.name.length - b.name.length)) {
     const isCopy = TRANSLATED.test(one.path) || isHidden(one.path) || TRANSLATED_NAME.test(one.name)

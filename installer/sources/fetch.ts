@@ -8,7 +8,7 @@ import { writeOutput } from '../../runtime/descriptors.ts'
 import { columns, harmless, isTerminal } from '../cli/terminal.ts'
 import type { Pin } from '../project/lockfile.ts'
 import { LOCKFILE } from '../project/root.ts'
-import { type Checkout, cached, type Member, store, tooBig } from './cache.ts'
+import { type Checkout, cached, type SourceFile, store, tooBig } from './cache.ts'
 import { COMMIT, commitMembers, currentCommit } from './git.ts'
 import { download } from './npm.ts'
 import type { Remote } from './spec.ts'
@@ -65,7 +65,7 @@ function readTarball(remote: Remote, project: string): Buffer {
   return readFileSync(path)
 }
 
-function versionIn(members: Member[]): string | undefined {
+function versionIn(members: SourceFile[]): string | undefined {
   try {
     const { version } = JSON.parse(`${members.find(({ path }) => path === 'package.json')?.bytes}`.trim())
     const plain = `${version}`.replace(/^v/, '')

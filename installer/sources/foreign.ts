@@ -3,7 +3,7 @@
 import { realpathSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { adapters } from '../../adapters/index.ts'
-import { readPackage } from '../../adapters/tools/apm-package.ts'
+import { readPackage } from '../../adapters/installers/apm-package.ts'
 import { Refusal } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import { noSuchSkills } from '../../kit/load/index.ts'
@@ -15,10 +15,10 @@ import type { Skill } from '../../kit/model.ts'
 import { noItems } from '../../kit/parts.ts'
 import { Disk } from '../project/disk.ts'
 import { readLockfile } from '../project/lockfile.ts'
-import { type Found, findSkills } from './collection.ts'
+import { type FoundSkill, findSkills } from './collection.ts'
 
 /** A local source may hold the folders that kit installs into. What kit put there is not the source's. */
-export function skillsOffered(project: string, folder: KitFolder): Found[] {
+export function skillsOffered(project: string, folder: KitFolder): FoundSkill[] {
   if (folder.source.origin !== 'local') return findSkills(folder)
   const disk = new Disk(project)
   const ours = (readLockfile(disk)?.entries ?? []).filter(({ kind, theirs }) => kind === 'folder' && !theirs)
@@ -26,8 +26,8 @@ export function skillsOffered(project: string, folder: KitFolder): Found[] {
   return findSkills(folder, (dir) => installed.has(realpathSync.native(join(folder.source.dir, dir))))
 }
 
-function pick(offered: Found[], picked: string[], label: string): Found[] {
-  const named = (name: string): Found | undefined =>
+function pick(offered: FoundSkill[], picked: string[], label: string): FoundSkill[] {
+  const named = (name: string): FoundSkill | undefined =>
     offered.find((one) => one.name === name) ??
     offered.find((one) => [one.declared, skillName(one.path.split('/').at(-2) ?? one.name)].includes(name))
   const wanted = picked.map(skillName)

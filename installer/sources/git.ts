@@ -2,7 +2,7 @@
 import { Refusal } from '../../kit/errors.ts'
 import { LIMITS } from '../../kit/limits.ts'
 import { suggest } from '../../kit/nearest.ts'
-import { type Member, tooBig, withScratch } from './cache.ts'
+import { type SourceFile, tooBig, withScratch } from './cache.ts'
 import { fetchUrl, type Remote } from './spec.ts'
 import { cannotFetch, canPrompt, runTool, type ToolResult } from './tool.ts'
 
@@ -10,7 +10,7 @@ export const COMMIT = /^[\da-f]{40}([\da-f]{24})?$/
 /** Set while a git hook runs, and they would point our commands at the user's repository. */
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH|(ALTERNATE_)?OBJECT_DIRECTOR\w+)$/
-const KINDS: Record<string, Member['kind']> = { '100755': 'executable', '120000': 'link' }
+const KINDS: Record<string, SourceFile['kind']> = { '100755': 'executable', '120000': 'link' }
 
 type Git = (args: string[], input?: string) => ToolResult
 
@@ -99,7 +99,7 @@ export function currentCommit(remote: Remote): string {
   })
 }
 
-export function commitMembers(remote: Remote, commit: string): Member[] {
+export function commitMembers(remote: Remote, commit: string): SourceFile[] {
   return withGit(remote, commit, (git) => {
     // Not every server hands out a commit by its name, or a shallow history.
     if (!git([...FETCH, '--depth=1', '--', fetchUrl(remote), commit]).ok) fetchHistory(git, remote)
@@ -116,13 +116,13 @@ export function commitMembers(remote: Remote, commit: string): Member[] {
     if (blobs.reduce((sum, { size }) => sum + size, 0) > LIMITS.kitBytes) throw tooBig(remote)
     const all = output(remote, git(['cat-file', '--batch'], blobs.map(({ id }) => `${id}\n`).join('')))
     let end = -1
-    const files = blobs.map(({ mode, size, path }): Member => {
+    const files = blobs.map(({ mode, size, path }): SourceFile => {
       const start = all.indexOf(10, end + 1) + 1
       end = start + size
       return { path, kind: KINDS[mode] ?? 'file', bytes: all.subarray(start, end) }
     })
     const submodules = [...listing.matchAll(/(?<=^|\0)160000 commit \w+ +-\t([^\0]+)/g)].map(
-      ([, path = '']): Member => ({ path, kind: 'submodule', bytes: Buffer.alloc(0) }),
+      ([, path = '']): SourceFile => ({ path, kind: 'submodule', bytes: Buffer.alloc(0) }),
     )
     return [...files, ...submodules]
   })

@@ -12,7 +12,7 @@ import type { Lockfile, Pin } from '../project/lockfile.ts'
 import { MANIFEST } from '../project/root.ts'
 import { openSources, projectSource, type Sources } from './index.ts'
 
-export interface Request {
+export interface InstallRequest {
   /** `kit.yaml` as it is to be, where that is not what is on disk. */
   manifest?: string
   /** The agents to serve if `kit.yaml` names none. */
@@ -94,7 +94,11 @@ export function localInputs({ folders }: Loaded): Record<string, string> {
   return Object.fromEntries(inputs.sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 
-export async function loadSources(disk: Disk, last: Lockfile | undefined, request: Request): Promise<ProjectKit> {
+export async function loadSources(
+  disk: Disk,
+  last: Lockfile | undefined,
+  request: InstallRequest,
+): Promise<ProjectKit> {
   const saved = readManifestBytes(disk)
   const wanted = request.manifest === undefined ? saved : Buffer.from(request.manifest)
   if (!wanted)

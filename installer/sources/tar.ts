@@ -3,7 +3,7 @@ import type { ReadEntry } from 'tar'
 import { Refusal } from '../../kit/errors.ts'
 import { LIMITS } from '../../kit/limits.ts'
 import { builtPath } from '../cli/package.ts'
-import { type Member, tooBig, unsafeMember } from './cache.ts'
+import { type SourceFile, tooBig, unsafeMember } from './cache.ts'
 import type { Remote } from './spec.ts'
 
 /** The library has a bundle of its own, which few runs need. */
@@ -30,17 +30,17 @@ function entriesOf(remote: Remote, tarball: Buffer): { entry: ReadEntry; bytes: 
 }
 
 /** The paths are those below the tarball's top folder, which npm calls `package`. */
-export function tarballMembers(remote: Remote, tarball: Buffer): Member[] {
+export function tarballMembers(remote: Remote, tarball: Buffer): SourceFile[] {
   const belowTop = (path: string): string => {
     if (/^\/|(^|\/)\.\.(\/|$)/.test(path)) throw unsafeMember(remote, path)
     return path.replace(/^[^/]*\/?/, '')
   }
-  const members = new Map<string, Member>()
+  const members = new Map<string, SourceFile>()
   for (const { entry, bytes } of entriesOf(remote, tarball)) {
     const { type, mode = 0, linkpath = '' } = entry
     const path = /File$|Link$/.test(type) && belowTop(entry.path)
     if (!path) continue
-    const own: Member =
+    const own: SourceFile =
       type === 'SymbolicLink'
         ? { path, kind: 'link', bytes: Buffer.from(linkpath) }
         : { path, kind: mode & 0o100 ? 'executable' : 'file', bytes }

@@ -1,23 +1,23 @@
 // Edits a value in brackets, and writes what is new as JSON: a whole JSON file, or a flow collection in YAML.
-import { type Brackets, emptyValue, type Item, itemToward, open, type Value } from './brackets.ts'
-import { addItem, type Layout, layoutOf, removeItem, replaceValue } from './items.ts'
+import { type BracketItem, type Brackets, emptyValue, itemToward, open, type Value } from './brackets.ts'
+import { addItem, type BracketLayout, layoutOf, removeItem, replaceValue } from './items.ts'
 import { isBlank } from './text.ts'
 import type { Path } from './types.ts'
 import { lastKey } from './values.ts'
 
 interface Level {
   brackets: Brackets
-  layout: Layout
+  layout: BracketLayout
 }
 
 /** Paths start at `root`. */
 export class BracketEditor {
   private readonly root: Value
-  private readonly layout: Layout
+  private readonly layout: BracketLayout
   private readonly unclear: (at: Path) => Error
 
   /** `unclear` refuses a path that does not lead to just one value. */
-  constructor(root: Value, layout: Layout, unclear: (at: Path) => Error) {
+  constructor(root: Value, layout: BracketLayout, unclear: (at: Path) => Error) {
     this.root = root
     this.layout = layout
     this.unclear = unclear
@@ -46,7 +46,7 @@ export class BracketEditor {
   find(at: Path): Brackets | undefined {
     let brackets = open(this.root, this.layout.tokens)
     for (const key of at) {
-      const item: Item | undefined = brackets && itemToward(brackets, [key])
+      const item: BracketItem | undefined = brackets && itemToward(brackets, [key])
       brackets = item && open(item.value, this.layout.tokens)
     }
     return brackets
@@ -65,13 +65,13 @@ export class BracketEditor {
     return level
   }
 
-  private enter(value: Value, outer: Layout, at: Path): Level {
+  private enter(value: Value, outer: BracketLayout, at: Path): Level {
     const brackets = open(value, outer.tokens)
     if (!brackets) throw this.unclear(at)
     return { brackets, layout: layoutOf(brackets, outer) }
   }
 
-  private itemAt(parent: Brackets, at: Path): Item | undefined {
+  private itemAt(parent: Brackets, at: Path): BracketItem | undefined {
     const key = lastKey(at)
     const item = itemToward(parent, [key])
     if (parent.list || !item || item === parent.items.find(({ keys }) => keys[0] === key)) return item
@@ -94,7 +94,7 @@ function add({ brackets, layout }: Level, key: string | number, value: Value): v
   addItem(brackets, layout, brackets.list ? [] : [String(key)], JSON.stringify(key), value)
 }
 
-function render(data: unknown, outer: Layout): Value {
+function render(data: unknown, outer: BracketLayout): Value {
   if (typeof data !== 'object' || data === null) return { text: JSON.stringify(data) }
   const value = emptyValue(Array.isArray(data))
   const level = { brackets: value.opened, layout: layoutOf(value.opened, outer) }

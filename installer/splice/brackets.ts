@@ -16,7 +16,7 @@ export interface Value {
   opened?: Brackets
 }
 
-export interface Item {
+export interface BracketItem {
   /** White space and comments since the last comma or the opening bracket. */
   before: string
   keys: string[]
@@ -29,7 +29,7 @@ export interface Item {
 
 export interface Brackets {
   list: boolean
-  items: Item[]
+  items: BracketItem[]
   trailingComma: boolean
   /** White space and comments before the closing bracket. */
   tail: string
@@ -58,7 +58,7 @@ export function open(value: Value, tokens: Tokens): Brackets | undefined {
   const { text, span } = value
   if (value.opened || !span?.entries) return value.opened
   const slice = (from: number, to: number): string => text.slice(from - span.start, to - span.start)
-  const items: Item[] = []
+  const items: BracketItem[] = []
   let position = span.start + 1
   let comma = -1
   const gapUpTo = (end: number): string => {
@@ -92,7 +92,7 @@ export function print({ text, opened }: Value): string {
 }
 
 /** The item that holds `at` or is it. Of duplicate keys the last counts. */
-export function itemToward({ list, items }: Brackets, at: Path): Item | undefined {
+export function itemToward({ list, items }: Brackets, at: Path): BracketItem | undefined {
   if (list) return typeof at[0] === 'number' ? items[at[0]] : undefined
   return items.findLast((item) => startsWith(at, item.keys))
 }

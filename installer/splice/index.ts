@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { lineAt, Refusal, unlessRefused } from '../../kit/errors.ts'
 import { asStored, isRecord } from '../../system/values.ts'
 import { offsetIn } from './brackets.ts'
-import { type Editor, type Format, refusalAt, type Source, type Table } from './format.ts'
+import { type Editor, type Format, refusalAt, type SourceText, type Table } from './format.ts'
 import { jsonEditor } from './json-edit.ts'
 import { jsonSpan, readJson } from './json-read.ts'
 import { splitBom } from './text.ts'
@@ -42,7 +42,7 @@ function formatOf(file: string): Format {
   return /\.toml$/i.test(file) ? TOML : JSONC
 }
 
-function sourceOf(file: string, text: string): Source {
+function sourceOf(file: string, text: string): SourceText {
   return { file, text: splitBom(text)[1] }
 }
 
@@ -84,7 +84,7 @@ export function splice(file: string, text: string | undefined, edits: Edit[], tr
   }
 }
 
-function checkParents(source: Source, root: Table, { op, at }: Edit): void {
+function checkParents(source: SourceText, root: Table, { op, at }: Edit): void {
   const refuse = (path: Path, problem: string): Refusal => {
     const offset = formatOf(source.file).offsetOf(source, path)
     return refusalAt(
@@ -132,7 +132,7 @@ function apply(editor: Editor, expected: Table, edit: Edit): void {
   }
 }
 
-function readsAs(source: Source, expected: Table): boolean {
+function readsAs(source: SourceText, expected: Table): boolean {
   const found = unlessRefused(() => formatOf(source.file).read(source))
   return isDeepStrictEqual(found, expected)
 }

@@ -1,9 +1,9 @@
 // Adds and removes items between brackets in the style of their neighbours. `removeItem` undoes `addItem` exactly.
-import { type Brackets, commentsIn, type Item, print, type Tokens, type Value } from './brackets.ts'
+import { type BracketItem, type Brackets, commentsIn, print, type Tokens, type Value } from './brackets.ts'
 import { indentOf, isBlank } from './text.ts'
 
 /** How the items of one pair of brackets are written. */
-export interface Layout {
+export interface BracketLayout {
   tokens: Tokens
   eol: string
   multiline: boolean
@@ -21,7 +21,7 @@ export interface Layout {
   commentGap: string
 }
 
-export const PLAIN: Omit<Layout, 'tokens'> = {
+export const PLAIN: Omit<BracketLayout, 'tokens'> = {
   eol: '\n',
   multiline: true,
   indent: '',
@@ -39,7 +39,7 @@ const LINE_BREAK = /[\r\n]/
 const lastSpace = (text: string): string => (text.endsWith(' ') ? ' ' : '')
 
 /** What the brackets' own items do not show is taken from the brackets around them. */
-export function layoutOf({ list, items, tail, trailingComma }: Brackets, outer: Layout): Layout {
+export function layoutOf({ list, items, tail, trailingComma }: Brackets, outer: BracketLayout): BracketLayout {
   const layout = { ...outer, outerIndent: outer.indent, indent: outer.indent + outer.indentStep }
   const [first] = items
   const last = items.at(-1)
@@ -63,7 +63,13 @@ function makeRoom(brackets: Brackets, hasComments: boolean, tail: string): void 
   brackets.tail = tail
 }
 
-export function addItem(brackets: Brackets, layout: Layout, keys: string[], keyText: string, value: Value): void {
+export function addItem(
+  brackets: Brackets,
+  layout: BracketLayout,
+  keys: string[],
+  keyText: string,
+  value: Value,
+): void {
   const { multiline, eol } = layout
   const isFirst = brackets.items.length === 0
   const padding = brackets.list ? '' : layout.padding
@@ -83,12 +89,12 @@ export function addItem(brackets: Brackets, layout: Layout, keys: string[], keyT
 }
 
 /** Comments inside the old value move to just before the item. */
-export function replaceValue(item: Item, layout: Layout, value: Value): void {
+export function replaceValue(item: BracketItem, layout: BracketLayout, value: Value): void {
   item.before += rescueComments(print(item.value), layout)
   item.value = value
 }
 
-export function removeItem(brackets: Brackets, layout: Layout, item: Item): void {
+export function removeItem(brackets: Brackets, layout: BracketLayout, item: BracketItem): void {
   const { items } = brackets
   const index = items.indexOf(item)
   const before = item.before + rescueComments(item.head + print(item.value) + item.after, layout)
@@ -108,14 +114,14 @@ export function removeItem(brackets: Brackets, layout: Layout, item: Item): void
   }
 }
 
-function rescueComments(text: string, { tokens, eol, indent, commentGap }: Layout): string {
+function rescueComments(text: string, { tokens, eol, indent, commentGap }: BracketLayout): string {
   return commentsIn(text, tokens)
     .map((comment) => commentGap + comment + eol + indent)
     .join('')
 }
 
 /** Joins what stood on either side of a removed item. */
-function closeGap(before: string, after: string, atEnd: boolean, layout: Layout): string {
+function closeGap(before: string, after: string, atEnd: boolean, layout: BracketLayout): string {
   const rest = after.slice(indentOf(after).length)
   if (LINE_BREAK.test(rest.charAt(0))) return withoutLead(before) + after
   if (rest.startsWith('#') && !/\s$/.test(before)) return before + layout.commentGap + rest
@@ -130,11 +136,11 @@ function withoutLead(before: string): string {
   return before.slice(0, end)
 }
 
-function endsInLineComment(gap: string, { tokens }: Layout): boolean {
+function endsInLineComment(gap: string, { tokens }: BracketLayout): boolean {
   return commentsIn(gap, tokens).at(-1)?.startsWith('/*') === false
 }
 
-function restoreEmpty(brackets: Brackets, layout: Layout): void {
+function restoreEmpty(brackets: Brackets, layout: BracketLayout): void {
   const space = brackets.emptySpace ?? (isBlank(brackets.tail) ? '' : '\n')
   if (space !== '\n' && !endsInLineComment(brackets.tail, layout)) brackets.tail = brackets.tail.trimEnd() + space
   brackets.trailingComma = false

@@ -1,6 +1,6 @@
 import { BracketEditor, createdValue, isSpent } from './bracket-edit.ts'
 import { attachTraces, collectTraces, offsetIn, print, sourceValue, type Value } from './brackets.ts'
-import { type Editor, refusalAt, type Source } from './format.ts'
+import { type Editor, refusalAt, type SourceText } from './format.ts'
 import { PLAIN } from './items.ts'
 import { jsonSpan } from './json-read.ts'
 import { eolOf, withoutEol } from './text.ts'
@@ -13,7 +13,7 @@ const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|(\/\/[^\r\n]*|\/\*[\s\S]*?\*\/)|,/g
 const aroundNewRoot = (text: string, eol: string): [before: string, after: string] =>
   text === '' || text.endsWith('\n') ? [text, eol] : [text + eol, '']
 
-export function jsonEditor(source: Source, traces: Traces): Editor {
+export function jsonEditor(source: SourceText, traces: Traces): Editor {
   const { text } = source
   const span = jsonSpan(source)
   const eol = eolOf(text)

@@ -2,15 +2,15 @@ import { walkJson } from '../../kit/json.ts'
 import { LIMITS } from '../../kit/limits.ts'
 import { isRecord } from '../../system/values.ts'
 import type { Span } from './brackets.ts'
-import { keepLast, type Source, syntaxRefusal, type Table } from './format.ts'
+import { keepLast, type SourceText, syntaxRefusal, type Table } from './format.ts'
 import { setChild } from './values.ts'
 
-export function readJson(source: Source): Table {
+export function readJson(source: SourceText): Table {
   return readStrict(source.text) ?? ((parse(source).value ?? {}) as Table)
 }
 
 /** Where the root object and all in it are. A file of only white space and comments has none. */
-export const jsonSpan: (source: Source) => Span | undefined = keepLast((source) => parse(source).span)
+export const jsonSpan: (source: SourceText) => Span | undefined = keepLast((source) => parse(source).span)
 
 function readStrict(text: string): Table | undefined {
   try {
@@ -34,7 +34,7 @@ interface Parsed {
 const NO_KEYS: string[] = []
 const LENIENT = { comments: true, trailingCommas: true }
 
-function parse(source: Source): Parsed {
+function parse(source: SourceText): Parsed {
   const root: Parsed = {}
   const parents: Required<Parsed>[] = []
   let key = ''

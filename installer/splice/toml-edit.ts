@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util'
 import { isRecord } from '../../system/values.ts'
 import { isSpent } from './bracket-edit.ts'
 import { attachTraces, type Brackets, collectTraces } from './brackets.ts'
-import { type Editor, refusalAt, type Source, type Table } from './format.ts'
-import type { Layout } from './items.ts'
+import { type Editor, refusalAt, type SourceText, type Table } from './format.ts'
+import type { BracketLayout } from './items.ts'
 import { appendInline, findInline, hasInline, removeInline, setInline } from './toml-inline.ts'
-import { isPair, type Line, type Pair, type Section, TomlLines } from './toml-lines.ts'
+import { isPair, type Pair, type TomlLine, TomlLines, type TomlSection } from './toml-lines.ts'
 import { tomlOffset } from './toml-read.ts'
 import { INLINE } from './toml-render.ts'
 import type { Path, Traces } from './types.ts'
@@ -13,17 +13,17 @@ import { childOf, describePath, samePath, startsWith } from './values.ts'
 
 /** A `key = value` line, and the part of a path that lies inside its value. */
 interface Holder {
-  section: Section
+  section: TomlSection
   pair: Pair
   inside: Path
 }
 
 export class TomlEditor implements Editor {
-  private readonly source: Source
+  private readonly source: SourceText
   private readonly file: TomlLines
-  private readonly layout: Layout
+  private readonly layout: BracketLayout
 
-  constructor(source: Source, traces: Traces) {
+  constructor(source: SourceText, traces: Traces) {
     this.source = source
     this.file = new TomlLines(source)
     this.layout = { ...INLINE, eol: this.file.eol }
@@ -144,7 +144,7 @@ export class TomlEditor implements Editor {
     }
     for (const section of this.file.sections.filter(({ path }) => startsWith(path, at))) this.file.dropSection(section)
     for (const section of this.sectionsAbove(at)) {
-      const unwanted = (line: Line): boolean => isPairUnder(line, at.slice(section.path.length))
+      const unwanted = (line: TomlLine): boolean => isPairUnder(line, at.slice(section.path.length))
       if (section.lines.some(unwanted)) this.file.dropPairs(section, unwanted)
     }
   }
@@ -169,12 +169,12 @@ export class TomlEditor implements Editor {
     )
   }
 
-  private sectionAt(at: Path): Section | undefined {
+  private sectionAt(at: Path): TomlSection | undefined {
     return this.file.sections.find(({ path }) => samePath(path, at))
   }
 
   /** The sections whose keys can reach `at`, innermost first. */
-  private sectionsAbove(at: Path): Section[] {
+  private sectionsAbove(at: Path): TomlSection[] {
     return this.file.sections.filter(({ path }) => startsWith(at, path)).sort((a, b) => b.path.length - a.path.length)
   }
 
@@ -193,6 +193,6 @@ export class TomlEditor implements Editor {
   }
 }
 
-function isPairUnder(line: Line, keys: Path): line is Pair {
+function isPairUnder(line: TomlLine, keys: Path): line is Pair {
   return isPair(line) && startsWith(line.keys, keys)
 }

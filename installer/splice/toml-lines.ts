@@ -1,6 +1,6 @@
 // A TOML file as sections of whole lines. `dropSection` undoes `addSection` exactly, blank line included.
 import { commentsIn, print, sourceValue, type Value } from './brackets.ts'
-import type { Source } from './format.ts'
+import type { SourceText } from './format.ts'
 import { eolOf, indentOf, isBlank, splitLines, withoutEol } from './text.ts'
 import { keysOf, spanOf, TOKENS, tomlSections } from './toml-read.ts'
 import { renderKey, renderValue } from './toml-render.ts'
@@ -15,38 +15,38 @@ export interface Pair {
 }
 
 /** A string is a blank line or a comment line. */
-export type Line = Pair | string
+export type TomlLine = Pair | string
 
-export interface Section {
+export interface TomlSection {
   path: Path
   /** The header's whole line. The root has none. */
   header: string
-  lines: Line[]
+  lines: TomlLine[]
   created?: boolean
 }
 
-export function isPair(line: Line | undefined): line is Pair {
+export function isPair(line: TomlLine | undefined): line is Pair {
   return typeof line === 'object'
 }
 
-function isComment(line: Line | undefined): line is string {
+function isComment(line: TomlLine | undefined): line is string {
   return typeof line === 'string' && !isBlank(line)
 }
 
-function isBlankLine(line: Line | undefined): boolean {
+function isBlankLine(line: TomlLine | undefined): boolean {
   return typeof line === 'string' && isBlank(line)
 }
 
-function printLine(line: Line): string {
+function printLine(line: TomlLine): string {
   return isPair(line) ? line.head + print(line.value) + line.rest : line
 }
 
 export class TomlLines {
-  readonly sections: Section[] = []
+  readonly sections: TomlSection[] = []
   readonly eol: string
   private readonly finalNewline: boolean
 
-  constructor(source: Source) {
+  constructor(source: SourceText) {
     this.eol = eolOf(source.text)
     this.finalNewline = source.text === '' || source.text.endsWith('\n')
     const text = this.finalNewline ? source.text : source.text + this.eol
@@ -64,7 +64,7 @@ export class TomlLines {
 
     for (const { path, header, pairs } of tomlSections(source)) {
       if (header) takeLinesBefore(header.start)
-      const section: Section = { path, header: header ? takeRestOfLine(header.end) : '', lines: [] }
+      const section: TomlSection = { path, header: header ? takeRestOfLine(header.end) : '', lines: [] }
       this.sections.push(section)
       for (const pair of pairs) {
         const span = spanOf(pair.value)
@@ -82,7 +82,7 @@ export class TomlLines {
     return this.finalNewline ? text : withoutEol(text)
   }
 
-  addSection(path: Path): Section {
+  addSection(path: Path): TomlSection {
     const last = this.sections.at(-1)
     if (last?.header || last?.lines.length) last.lines.push(this.eol)
     const header = typeof path.at(-1) === 'number' ? `[[${renderKey(path.slice(0, -1))}]]` : `[${renderKey(path)}]`
@@ -92,7 +92,7 @@ export class TomlLines {
   }
 
   /** Comments in the section stay, as lines of the section before it. */
-  dropSection(section: Section): void {
+  dropSection(section: TomlSection): void {
     const index = this.sections.indexOf(section)
     const previous = this.sections[index - 1]
     if (!previous) return
@@ -108,7 +108,7 @@ export class TomlLines {
   }
 
   /** Adds a key after `sibling`, or else after the section's last key. */
-  addPair(section: Section, keys: Path, value: unknown, sibling = section.lines.findLast(isPair)): void {
+  addPair(section: TomlSection, keys: Path, value: unknown, sibling = section.lines.findLast(isPair)): void {
     const index = sibling ? section.lines.indexOf(sibling) + 1 : section.header ? 0 : this.endOfPreamble(section)
     const assign = sibling && /\S=$/.test(sibling.head) ? '=' : ' = '
     const head = indentOf(sibling?.head ?? section.header) + renderKey(keys) + assign
@@ -116,7 +116,7 @@ export class TomlLines {
   }
 
   /** Comments inside the old value move to just above the key. */
-  replaceValue(section: Section, pair: Pair, value: unknown): void {
+  replaceValue(section: TomlSection, pair: Pair, value: unknown): void {
     section.lines = section.lines.flatMap((line) =>
       line === pair ? [...this.commentLines(print(pair.value)), pair] : line,
     )
@@ -124,7 +124,7 @@ export class TomlLines {
   }
 
   /** Takes out keys but not their comments, and the header too if we wrote it and nothing is left under it. */
-  dropPairs(section: Section, unwanted: (pair: Pair) => boolean): void {
+  dropPairs(section: TomlSection, unwanted: (pair: Pair) => boolean): void {
     const { header, lines } = section
     const isSpent = section.created && lines.every((line) => !isPair(line) || unwanted(line))
     if (isSpent && commentsIn(header + this.ownLines(section).map(printLine).join(''), TOKENS).length === 0) {
@@ -137,7 +137,7 @@ export class TomlLines {
   }
 
   /** Without what follows a blank line after the last key, or introduces the next header. */
-  private ownLines(section: Section): Line[] {
+  private ownLines(section: TomlSection): TomlLine[] {
     const { lines } = section
     const lastPair = lines.findLastIndex(isPair)
     const blank = lines.findIndex((line, index) => index > lastPair && isBlankLine(line))
@@ -145,12 +145,12 @@ export class TomlLines {
   }
 
   /** Where the comments that sit directly on the next header start. `#:schema` is about the file, not a table. */
-  private startOfNextIntro(section: Section): number {
+  private startOfNextIntro(section: TomlSection): number {
     if (section === this.sections.at(-1)) return section.lines.length
     return section.lines.findLastIndex((line) => !isComment(line) || line.startsWith('#:')) + 1
   }
 
-  private endOfPreamble(root: Section): number {
+  private endOfPreamble(root: TomlSection): number {
     return root.lines.slice(0, this.startOfNextIntro(root)).findLastIndex(isComment) + 1
   }
 

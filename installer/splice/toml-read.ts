@@ -1,7 +1,7 @@
 import { type AST, ParseError, parseTOML } from 'toml-eslint-parser'
 import { LIMITS } from '../../kit/limits.ts'
 import { offsetIn, type Span } from './brackets.ts'
-import { keepLast, nestingRefusal, type Source, syntaxRefusal, type Table } from './format.ts'
+import { keepLast, nestingRefusal, type SourceText, syntaxRefusal, type Table } from './format.ts'
 import type { Path } from './types.ts'
 import { containerAt, setAt, startsWith } from './values.ts'
 
@@ -16,7 +16,7 @@ export interface ParsedSection {
   pairs: AST.TOMLKeyValue[]
 }
 
-export const tomlSections: (source: Source) => ParsedSection[] = keepLast((source) => {
+export const tomlSections: (source: SourceText) => ParsedSection[] = keepLast((source) => {
   const root: ParsedSection = { path: [], pairs: [] }
   const sections = [root]
   for (const node of parse(source).body[0].body) {
@@ -29,7 +29,7 @@ export const tomlSections: (source: Source) => ParsedSection[] = keepLast((sourc
   return sections
 })
 
-function parse(source: Source): AST.TOMLProgram {
+function parse(source: SourceText): AST.TOMLProgram {
   const loneReturn = source.text.search(/\r(?!\n)/)
   if (loneReturn !== -1) throw syntaxRefusal(source, loneReturn, 'not valid TOML: carriage return with no line feed')
   const longestToken = scan(source)
@@ -45,7 +45,7 @@ function parse(source: Source): AST.TOMLProgram {
 }
 
 /** Refuses deep brackets before the parser recurses into them. Returns the offset of the longest token. */
-function scan(source: Source): number {
+function scan(source: SourceText): number {
   let depth = 0
   let longest = { length: 0, index: 0 }
   for (const { 0: token, index } of source.text.matchAll(TOKENS)) {
@@ -72,7 +72,7 @@ export function spanOf(node: AST.TOMLContentNode): Span {
 }
 
 /** Dates and times are read as their text. The parser's own converter would follow a `__proto__` key. */
-export function readToml(source: Source): Table {
+export function readToml(source: SourceText): Table {
   const checkDepth = (level: number, offset: number): void => {
     if (level > LIMITS.nesting) throw nestingRefusal(source, offset)
   }
@@ -110,7 +110,7 @@ function mentionIn({ path, header, pairs }: ParsedSection, at: Path): { offset?:
   return { offset: pairs.find((pair) => startsWith(keysOf(pair), rest))?.range[0], exact: false }
 }
 
-export function tomlOffset(source: Source, at: Path): number | undefined {
+export function tomlOffset(source: SourceText, at: Path): number | undefined {
   let firstMention: number | undefined
   for (const section of tomlSections(source)) {
     const { offset, exact } = mentionIn(section, at)

@@ -1,11 +1,11 @@
 import stringify from '@iarna/toml/stringify.js'
 import { unicodeEscape } from '../../system/escapes.ts'
 import { emptyValue, type Value } from './brackets.ts'
-import { addItem, type Layout, PLAIN } from './items.ts'
+import { addItem, type BracketLayout, PLAIN } from './items.ts'
 import { TOKENS } from './toml-read.ts'
 import type { Path } from './types.ts'
 
-export const INLINE: Layout = { ...PLAIN, tokens: TOKENS, multiline: false, assign: ' = ', padding: ' ' }
+export const INLINE: BracketLayout = { ...PLAIN, tokens: TOKENS, multiline: false, assign: ' = ', padding: ' ' }
 
 export function renderKey(keys: Path): string {
   return keys.map((key) => (/^[\w-]+$/.test(String(key)) ? key : renderScalar(key))).join('.')

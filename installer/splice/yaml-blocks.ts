@@ -4,7 +4,7 @@ import { unicodeEscape } from '../../system/escapes.ts'
 import { print, type Value } from './brackets.ts'
 import { isBlank } from './text.ts'
 
-export interface Entry {
+export interface BlockMember {
   /** Comments and blank lines, then the indentation. */
   before: string
   /** Undefined in a list. */
@@ -21,13 +21,13 @@ export interface Block {
   column: number
   /** Its first entry shares a line with a dash. */
   compact: boolean
-  entries: Entry[]
+  entries: BlockMember[]
   /** The comments of entries that were the last, and are gone. */
   tail: string
   created?: boolean
 }
 
-export interface Style {
+export interface YamlStyle {
   eol: string
   /** How much further in than its key a map is, and a list. */
   mapStep: number
@@ -64,7 +64,7 @@ function scalar(value: unknown): string {
 }
 
 /** Adds an empty block, which is to be filled at once. */
-export function addBlock(parent: Block, key: string | undefined, list: boolean, style: Style): Block {
+export function addBlock(parent: Block, key: string | undefined, list: boolean, style: YamlStyle): Block {
   const step = parent.list ? 2 : list ? style.listStep : style.mapStep
   const value = { list, column: parent.column + step, compact: parent.list, entries: [], tail: '' }
   const head = parent.list ? '- ' : `${scalar(key)}:${style.eol}`
@@ -72,12 +72,12 @@ export function addBlock(parent: Block, key: string | undefined, list: boolean, 
   return value
 }
 
-function push(block: Block, entry: Omit<Entry, 'before'>): void {
+function push(block: Block, entry: Omit<BlockMember, 'before'>): void {
   block.entries.push({ ...entry, before: block.tail + ' '.repeat(block.column) })
   block.tail = ''
 }
 
-export function addEntry(parent: Block, key: string | undefined, data: unknown, style: Style): void {
+export function addEntry(parent: Block, key: string | undefined, data: unknown, style: YamlStyle): void {
   const children = typeof data === 'object' && data !== null ? Object.entries(data) : []
   if (children.length === 0) {
     push(parent, {
@@ -93,7 +93,7 @@ export function addEntry(parent: Block, key: string | undefined, data: unknown, 
 }
 
 /** Those of a value's own text, where a block scalar's lines are none. */
-function commentsOf({ head, value, after }: Entry, comments: (text: string) => string[]): string[] {
+function commentsOf({ head, value, after }: BlockMember, comments: (text: string) => string[]): string[] {
   const inner = isBlock(value)
     ? [
         ...value.entries.flatMap((one) => [...comments(one.before), ...commentsOf(one, comments)]),
@@ -104,12 +104,17 @@ function commentsOf({ head, value, after }: Entry, comments: (text: string) => s
 }
 
 /** What must stay of an entry that goes: the lines before it, and each comment in it. */
-function remains(block: Block, entry: Entry, comments: (text: string) => string[], eol: string): string {
+function remains(block: Block, entry: BlockMember, comments: (text: string) => string[], eol: string): string {
   const lines = commentsOf(entry, comments).map((comment) => ' '.repeat(block.column) + comment + eol)
   return entry.before.slice(0, entry.before.lastIndexOf('\n') + 1) + lines.join('')
 }
 
-export function dropEntry(block: Block, entry: Entry, comments: (text: string) => string[], { eol }: Style): void {
+export function dropEntry(
+  block: Block,
+  entry: BlockMember,
+  comments: (text: string) => string[],
+  { eol }: YamlStyle,
+): void {
   const index = block.entries.indexOf(entry)
   const kept = remains(block, entry, comments, eol)
   block.entries.splice(index, 1)
@@ -121,14 +126,14 @@ export function dropEntry(block: Block, entry: Entry, comments: (text: string) =
 /** A scalar on one line keeps the comment behind it. Other comments move to just before the entry. */
 export function replaceEntry(
   block: Block,
-  entry: Entry,
+  entry: BlockMember,
   data: unknown,
   comments: (text: string) => string[],
-  style: Style,
+  style: YamlStyle,
 ): void {
   const made: Block = { ...block, entries: [], tail: '' }
   addEntry(made, entry.key, data, style)
-  const fresh = made.entries[0] as Entry
+  const fresh = made.entries[0] as BlockMember
   const isSimple = !isBlock(entry.value) && /^[^|>[{][^\n]*$/.test(entry.value.text) && !entry.head.includes('!')
   if (isSimple && !isBlock(fresh.value)) entry.value = fresh.value
   else Object.assign(entry, fresh, { before: remains(block, entry, comments, style.eol) + fresh.before })

@@ -1,7 +1,7 @@
 // Edits a YAML settings file. What is new is indented like the rest, or goes between the brackets that are there.
 import { BracketEditor, isSpent } from './bracket-edit.ts'
 import { attachTraces, collectTraces, commentsIn, type Value } from './brackets.ts'
-import { type Editor, refusalAt, type Source } from './format.ts'
+import { type Editor, refusalAt, type SourceText } from './format.ts'
 import { PLAIN } from './items.ts'
 import { eolOf, withoutEol } from './text.ts'
 import type { Path, Traces } from './types.ts'
@@ -10,13 +10,13 @@ import {
   addBlock,
   addEntry,
   type Block,
+  type BlockMember,
   dropEntry,
-  type Entry,
   isBlock,
   isSpentBlock,
   printNode,
   replaceEntry,
-  type Style,
+  type YamlStyle,
 } from './yaml-blocks.ts'
 import { sharingCheck, TOKENS, type Tree, yamlOffset, yamlTree } from './yaml-read.ts'
 
@@ -30,7 +30,7 @@ interface Place {
 
 const comments = (text: string): string[] => commentsIn(text, TOKENS)
 
-const entryAt = ({ list, entries }: Block, step: string | number | undefined): Entry | undefined =>
+const entryAt = ({ list, entries }: Block, step: string | number | undefined): BlockMember | undefined =>
   list ? entries[Number(step)] : entries.find(({ key }) => key === step)
 
 /** How much further in than its key the first map or list in the file is. */
@@ -53,13 +53,13 @@ function collect(node: Block | Value, at: Path, traces: Required<Traces>): void 
 }
 
 export class YamlEditor implements Editor {
-  private readonly source: Source
+  private readonly source: SourceText
   private readonly tree: Tree
-  private readonly style: Style
+  private readonly style: YamlStyle
   private readonly endsLine: boolean
   private readonly refuseShared: (at: Path) => void
 
-  constructor({ file, text }: Source, traces: Traces) {
+  constructor({ file, text }: SourceText, traces: Traces) {
     const eol = eolOf(text)
     this.endsLine = text === '' || text.endsWith('\n')
     this.source = { file, text: this.endsLine ? text : text + eol }
@@ -107,7 +107,7 @@ export class YamlEditor implements Editor {
     const { node, rest } = place
     const outside = parent.slice(0, parent.length - rest.length)
     if (isBlock(node)) {
-      dropEntry(node, entryAt(node, at.at(-1)) as Entry, comments, this.style)
+      dropEntry(node, entryAt(node, at.at(-1)) as BlockMember, comments, this.style)
       return parent.length > 0 && isSpentBlock(node) ? this.remove(parent) : at
     }
     const gone = this.inBrackets(place, parent)?.remove(at.slice(outside.length)) ?? []

@@ -3,14 +3,14 @@ import { isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, type Nod
 import { parseYaml, readYaml } from '../../kit/load/yaml.ts'
 import { isRecord } from '../../system/values.ts'
 import { type Span, sourceValue, type Value } from './brackets.ts'
-import { keepLast, refusalAt, type Source, syntaxRefusal, type Table } from './format.ts'
+import { keepLast, refusalAt, type SourceText, syntaxRefusal, type Table } from './format.ts'
 import type { Path } from './types.ts'
 import { describePath } from './values.ts'
-import type { Block, Entry } from './yaml-blocks.ts'
+import type { Block, BlockMember } from './yaml-blocks.ts'
 
 export const TOKENS = /(?<![^\s[{,:])(?:"[^"\\]*(?:\\.[^"\\]*)*"|'(?:[^']|'')*')|((?<!\S)#[^\r\n]*)|,/gs
 
-export function readYamlFile(source: Source): Table {
+export function readYamlFile(source: SourceText): Table {
   const loneReturn = source.text.search(/\r(?!\n)/)
   if (loneReturn >= 0)
     throw refusalAt(
@@ -36,14 +36,14 @@ function childOf(node: unknown, step: string | number): { start?: number; node: 
 }
 
 /** Of a value that comes by an alias or a merge key, where the nearest one around it starts. */
-export function yamlOffset(source: Source, at: Path): number | undefined {
+export function yamlOffset(source: SourceText, at: Path): number | undefined {
   let found: ReturnType<typeof childOf> = { start: 0, node: documentOf(source).contents }
   for (const step of at) found = childOf(found.node, step) ?? { start: found.start, node: undefined }
   return found.start
 }
 
 /** Gives the check that refuses to edit a value which stands in several places, as the edit would change them all. */
-export function sharingCheck(source: Source): (at: Path) => void {
+export function sharingCheck(source: SourceText): (at: Path) => void {
   const document = documentOf(source)
   const used = new Set<string>()
   visit(document, { Alias: (_, alias) => void used.add(alias.source) })
@@ -120,7 +120,7 @@ class Cutter {
     return this.text[this.position - 1] === '\n' ? '' : this.take(this.text.indexOf('\n', this.position) + 1)
   }
 
-  private entry(item: unknown): Entry {
+  private entry(item: unknown): BlockMember {
     const [key, node] = isPair(item) ? [keyOf(item), item.value] : [undefined, item]
     const before = this.take(this.entryStart())
     const start = rangeOf(node)?.[0] ?? rangeOf(isPair(item) && item.key)?.[1] ?? this.position
@@ -141,7 +141,7 @@ export interface Tree {
 }
 
 /** The text ends in a line break, or is empty. */
-export function yamlTree(source: Source): Tree {
+export function yamlTree(source: SourceText): Tree {
   const { text } = source
   const { contents } = documentOf(source)
   const cutter = new Cutter(text)

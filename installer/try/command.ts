@@ -16,7 +16,7 @@ import { withScratchRuntime } from '../replay/scratch-runtime.ts'
 import { kitAtHand } from '../sources/kit-at-hand.ts'
 import { type CaseResult, caseResults } from './cases.ts'
 import { type CallFlags, madeUpCalls, toolOf } from './made-up-calls.ts'
-import { type Answer, sentLines } from './sent.ts'
+import { sentLines, type TriedAnswer } from './sent.ts'
 
 type Items = Pick<Kit, 'hooks' | 'permissions'>
 
@@ -26,12 +26,12 @@ async function answers(
   disk: Disk,
   targets: Target[],
   calls: HookCall[],
-): Promise<Answer[]> {
+): Promise<TriedAnswer[]> {
   return withScratchRuntime(items, loaded, disk, targets, async (folder) => {
     const isolation = { mayStartProcess: true, alwaysOwnProcess: true }
     const installation = openInstallation({ folder, project: disk.root, cache: codeCache(folder) }, isolation)
     const type = calls.at(-1)?.type as EventName
-    const results: Answer[] = []
+    const results: TriedAnswer[] = []
     for (const { adapter } of targets) {
       if (!adapter.events[type] || !handlersOf(items).some((one) => reaches(one, adapter.id))) {
         results.push({ agent: adapter.id })
@@ -75,7 +75,7 @@ function showCases(cases: CaseResult[], { json }: Options): number {
 function showAnswers(
   name: string | undefined,
   event: EventName | undefined,
-  agents: Answer[],
+  agents: TriedAnswer[],
   { json }: Options,
 ): void {
   const verdict = agents.find((answer) => answer.verdict)?.verdict ?? {}

@@ -4,7 +4,7 @@ import type { Verdict } from '../../kit/event.ts'
 import { groupsOf } from '../../system/grouped.ts'
 import { styled, wrapped } from '../cli/terminal.ts'
 
-export interface Answer {
+export interface TriedAnswer {
   agent: string
   verdict?: Verdict
   /** Undefined where the agent has no such event. */
@@ -15,7 +15,7 @@ export interface Answer {
 const SHORTEST_NAMED = 20
 
 /** The verdict's texts stand above, so here each is only named, as in `<deny>`. */
-function sentText({ sent }: Answer, verdict: Verdict): string {
+function sentText({ sent }: TriedAnswer, verdict: Verdict): string {
   if (sent === undefined) return '(never reaches it)'
   const whole = typeof sent === 'string' ? sent || '(nothing)' : JSON.stringify(sent)
   return Object.entries(verdict)
@@ -25,9 +25,9 @@ function sentText({ sent }: Answer, verdict: Verdict): string {
     .replaceAll('","', '", "')
 }
 
-export function sentLines(answers: Answer[], verdict: Verdict): string[] {
-  const isUnverified = ({ agent }: Answer): boolean => !adapters.find(({ id }) => id === agent)?.tested
-  const label = (answer: Answer): string => (isUnverified(answer) ? `${answer.agent}?` : answer.agent)
+export function sentLines(answers: TriedAnswer[], verdict: Verdict): string[] {
+  const isUnverified = ({ agent }: TriedAnswer): boolean => !adapters.find(({ id }) => id === agent)?.tested
+  const label = (answer: TriedAnswer): string => (isUnverified(answer) ? `${answer.agent}?` : answer.agent)
   const groups = groupsOf(answers, (answer) => sentText(answer, verdict))
   return [
     ...groups.flatMap((same) => [

@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs'
 import {
   allCheckpoints,
   type Checkpoint,
+  type CheckpointStore,
   isWithin,
   type Name,
   netChanges,
   nextNumber,
   numbersIn,
   readCheckpoint,
-  type Store,
   saveCheckpoint,
   storeAt,
   textOf,
@@ -25,7 +25,7 @@ import { findProject } from '../project/root.ts'
 import { chosen, didSomething, readArguments, takenBack } from './choose.ts'
 import { planUndo } from './plan.ts'
 import { restore, rollBack } from './restore.ts'
-import { fileChanges, type Listed, listed, listText, type Outcome, outcomeText } from './show.ts'
+import { fileChanges, type Listed, listed, listText, outcomeText, type UndoOutcome } from './show.ts'
 
 interface Options {
   C?: string
@@ -35,7 +35,7 @@ interface Options {
   json?: boolean
 }
 
-export interface Request extends Pick<Options, 'dryRun' | 'force'> {
+export interface UndoRequest extends Pick<Options, 'dryRun' | 'force'> {
   number?: number
   names?: Name[]
 }
@@ -43,7 +43,7 @@ export interface Request extends Pick<Options, 'dryRun' | 'force'> {
 const LONGEST_RUN = 1_800_000
 
 /** `work` is given the checkpoints, with all that a turn still under way has done so far. */
-function withCheckpoints<T>(store: Store, mayWrite: boolean, work: (checkpoints: Checkpoint[]) => T): T {
+function withCheckpoints<T>(store: CheckpointStore, mayWrite: boolean, work: (checkpoints: Checkpoint[]) => T): T {
   if (!existsSync(store.folder)) return work([])
   try {
     return holding(store, () => {
@@ -59,9 +59,9 @@ function withCheckpoints<T>(store: Store, mayWrite: boolean, work: (checkpoints:
 }
 
 function commitsOf(
-  store: Store,
+  store: CheckpointStore,
   { commits: [before, after] = [undefined, undefined] }: Checkpoint,
-): Outcome['commits'] {
+): UndoOutcome['commits'] {
   if (!after || before === after) return []
   const log = projectGit(store, [
     'log',
@@ -78,7 +78,7 @@ function commitsOf(
 }
 
 /** Returns the undo's own checkpoint, if it changes any file. */
-function takeBack(store: Store, what: Pick<Checkpoint, 'prompt' | 'changes' | 'undid'>): number | undefined {
+function takeBack(store: CheckpointStore, what: Pick<Checkpoint, 'prompt' | 'changes' | 'undid'>): number | undefined {
   // Otherwise the undo's own changes would count as those of a turn that is under way.
   releaseAll(store)
   const own = { number: nextNumber(store), time: Date.now(), agent: 'kit', ...what }
@@ -91,7 +91,7 @@ function takeBack(store: Store, what: Pick<Checkpoint, 'prompt' | 'changes' | 'u
 }
 
 /** Otherwise the turn before it would be taken back in its place. */
-function refuseToSkip(store: Store, latest: number): void {
+function refuseToSkip(store: CheckpointStore, latest: number): void {
   if (!existsSync(store.folder)) return
   const unreadable = numbersIn(store, 'json').find((number) => number > latest && !readCheckpoint(store, number))
   if (!unreadable) return
@@ -99,7 +99,10 @@ function refuseToSkip(store: Store, latest: number): void {
   throw new Refusal({ message, next: 'To take back an earlier one, give its number from `kit undo --list`.' })
 }
 
-export function undo(store: Store, { number, names, dryRun = false, force = false }: Request): Outcome {
+export function undo(
+  store: CheckpointStore,
+  { number, names, dryRun = false, force = false }: UndoRequest,
+): UndoOutcome {
   return withCheckpoints(store, !dryRun, (all) => {
     const turns = chosen(all, number)
     if (number === undefined) refuseToSkip(store, turns[0]?.number ?? 0)
@@ -108,7 +111,7 @@ export function undo(store: Store, { number, names, dryRun = false, force = fals
     const changes = netChanges(turns.flatMap((turn) => turn.changes)).filter(({ name }) => isWanted(name))
     const { steps, left } = planUndo(store, changes, force)
     const lost = unique(turns.flatMap((turn) => turn.lost ?? [])).filter(isWanted)
-    const outcome: Outcome = {
+    const outcome: UndoOutcome = {
       dryRun,
       checkpoints: turns.filter(didSomething).map((turn) => listed(turn, false)),
       files: fileChanges(steps),
@@ -124,7 +127,7 @@ export function undo(store: Store, { number, names, dryRun = false, force = fals
   })
 }
 
-export function list(store: Store): Listed[] {
+export function list(store: CheckpointStore): Listed[] {
   return withCheckpoints(store, false, (all) => {
     const undone = takenBack(all)
     return all.filter(didSomething).map((one) => listed(one, undone.has(one.number)))

@@ -1,20 +1,26 @@
 // Decides which changes can be taken back without costing anyone else their work.
-import { type Change, isSame, type Name, parentsOf, type Store } from '../../hooks/checkpoint/store/format.ts'
+import {
+  type CheckpointStore,
+  isSame,
+  type Name,
+  parentsOf,
+  type SavedChange,
+} from '../../hooks/checkpoint/store/format.ts'
 import { namesIn } from '../../hooks/checkpoint/store/walk.ts'
 import { entryAt, UNSAVABLE } from './present.ts'
 
-export type Reason = 'changed-since' | 'not-only-the-agent' | 'in-the-way' | 'not-saved'
+export type WhyLeft = 'changed-since' | 'not-only-the-agent' | 'in-the-way' | 'not-saved'
 
-export interface Plan {
+export interface UndoPlan {
   /** From what is there now to what is wanted, a folder before what it holds. */
-  steps: Change[]
-  left: { name: Name; reason: Reason }[]
+  steps: SavedChange[]
+  left: { name: Name; reason: WhyLeft }[]
 }
 
-const byName = (one: Change, other: Change): number => (one.name < other.name ? -1 : 1)
+const byName = (one: SavedChange, other: SavedChange): number => (one.name < other.name ? -1 : 1)
 
 /** A folder goes only if all in it does. One that merely stays behind with other files in it is not worth a word. */
-function keepFilledFolders(store: Store, steps: Map<Name, Change>, left: Plan['left']): void {
+function keepFilledFolders(store: CheckpointStore, steps: Map<Name, SavedChange>, left: UndoPlan['left']): void {
   for (const { name, before, after } of [...steps.values()].sort(byName).reverse()) {
     if (before?.kind !== 'folder') continue
     if (namesIn(store, name)?.every((inner) => steps.has(inner) && !steps.get(inner)?.after)) continue
@@ -24,7 +30,7 @@ function keepFilledFolders(store: Store, steps: Map<Name, Change>, left: Plan['l
 }
 
 /** Adds the folders that are missing. Nothing is written below a file or a link that stays. */
-function makeWay(store: Store, steps: Map<Name, Change>, left: Plan['left']): void {
+function makeWay(store: CheckpointStore, steps: Map<Name, SavedChange>, left: UndoPlan['left']): void {
   for (const { name, after } of [...steps.values()].sort(byName)) {
     if (!after) continue
     const parents = parentsOf(name).map((parent) => ({
@@ -43,9 +49,9 @@ function makeWay(store: Store, steps: Map<Name, Change>, left: Plan['left']): vo
   }
 }
 
-export function planUndo(store: Store, changes: Change[], force: boolean): Plan {
-  const steps = new Map<Name, Change>()
-  const left: Plan['left'] = []
+export function planUndo(store: CheckpointStore, changes: SavedChange[], force: boolean): UndoPlan {
+  const steps = new Map<Name, SavedChange>()
+  const left: UndoPlan['left'] = []
   for (const { name, before, after, shared } of changes) {
     const present = entryAt(store, name)
     if (isSame(present, before)) continue

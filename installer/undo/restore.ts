@@ -1,13 +1,13 @@
 // Carries out an undo: all of it, or none.
 import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs'
 import {
-  type Change,
   type Checkpoint,
-  type Entry,
+  type CheckpointStore,
   type Name,
   onDisk,
   parentsOf,
-  type Store,
+  type SavedChange,
+  type SavedFile,
   saveCheckpoint,
   textOf,
 } from '../../hooks/checkpoint/store/format.ts'
@@ -21,17 +21,18 @@ import { bytesAt } from './present.ts'
 const BATCH_BYTES = 64 << 20
 
 const lines = (ids: string[]): string => ids.map((id) => `${id}\n`).join('')
-const idsOf = (steps: Change[], side: 'before' | 'after'): string[] => steps.flatMap((step) => step[side]?.id ?? [])
+const idsOf = (steps: SavedChange[], side: 'before' | 'after'): string[] =>
+  steps.flatMap((step) => step[side]?.id ?? [])
 
 /** Of those objects that the store has. */
-function sizesOf(store: Store, ids: string[]): Map<string, number> {
+function sizesOf(store: CheckpointStore, ids: string[]): Map<string, number> {
   const answers = storeGit(store, ['cat-file', '--batch-check'], lines(ids)).split('\n')
   const found = answers.map((line) => line.split(' ')).filter(([, type]) => type === 'blob')
   return new Map(found.map(([id = '', , size]) => [id, Number(size)]))
 }
 
 /** The bytes of each object in turn, without holding them all at once. */
-function* contentsOf(store: Store, ids: string[]): Generator<Buffer, undefined> {
+function* contentsOf(store: CheckpointStore, ids: string[]): Generator<Buffer, undefined> {
   const sizes = sizesOf(store, ids)
   for (let from = 0, to = 0; from < ids.length; from = to) {
     for (let bytes = 0; to < ids.length && bytes < BATCH_BYTES; to++) bytes += sizes.get(ids[to] as string) ?? 0
@@ -50,7 +51,7 @@ function* contentsOf(store: Store, ids: string[]): Generator<Buffer, undefined> 
 const stagedFor = (name: Name): Name => [...parentsOf(name).slice(-1), '.undo.kit-staged'].join('/')
 
 /** By a rename, so that it never writes through a link, and never leaves half a file. */
-function put(store: Store, name: Name, { kind, mode }: Entry, bytes: Buffer): void {
+function put(store: CheckpointStore, name: Name, { kind, mode }: SavedFile, bytes: Buffer): void {
   const staged = onDisk(store, stagedFor(name))
   if (kind === 'link') symlinkSync(bytes, staged)
   else {
@@ -60,7 +61,7 @@ function put(store: Store, name: Name, { kind, mode }: Entry, bytes: Buffer): vo
   renameSync(staged, onDisk(store, name))
 }
 
-function carryOut(store: Store, steps: Change[]): void {
+function carryOut(store: CheckpointStore, steps: SavedChange[]): void {
   for (const { name, before, after } of steps.toReversed()) {
     if (before?.kind === 'folder') rmdirSync(onDisk(store, name))
     else if (before && !after?.id) unlinkSync(onDisk(store, name))
@@ -76,7 +77,7 @@ function carryOut(store: Store, steps: Change[]): void {
 }
 
 /** Saves what is about to be replaced, and refuses unless all that is to be put back is at hand. */
-function prepare(store: Store, steps: Change[]): void {
+function prepare(store: CheckpointStore, steps: SavedChange[]): void {
   const saved = sizesOf(store, [...idsOf(steps, 'before'), ...idsOf(steps, 'after')])
   for (const { name, before, after } of steps) {
     if (after?.id && !saved.has(after.id)) {
@@ -93,7 +94,7 @@ function prepare(store: Store, steps: Change[]): void {
 }
 
 /** Takes back as much of an unfinished undo as was done, and forgets it. */
-export function rollBack(store: Store, { number, changes }: Checkpoint): void {
+export function rollBack(store: CheckpointStore, { number, changes }: Checkpoint): void {
   for (const staged of new Set(changes.map(({ name }) => stagedFor(name)))) {
     if (isReachable(store, staged) && statsOf(store, staged)?.isDirectory() === false) unlinkSync(onDisk(store, staged))
   }
@@ -106,7 +107,7 @@ export function rollBack(store: Store, { number, changes }: Checkpoint): void {
 }
 
 /** `undo` is saved first. If this process is killed, that is what lets the next one start again. */
-export function restore(store: Store, undo: Checkpoint): void {
+export function restore(store: CheckpointStore, undo: Checkpoint): void {
   try {
     prepare(store, undo.changes)
   } catch (error) {

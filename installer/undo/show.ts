@@ -1,8 +1,8 @@
 // Checkpoints and undos, as JSON and on the terminal.
-import { type Change, type Checkpoint, textOf } from '../../hooks/checkpoint/store/format.ts'
+import { type Checkpoint, type SavedChange, textOf } from '../../hooks/checkpoint/store/format.ts'
 import { count, padded, someOf, styled } from '../cli/terminal.ts'
 import { asText, localTime } from '../log/show.ts'
-import type { Reason } from './plan.ts'
+import type { WhyLeft } from './plan.ts'
 
 export interface FileChange {
   path: string
@@ -18,18 +18,18 @@ export interface Listed {
   files: FileChange[]
 }
 
-export interface Outcome {
+export interface UndoOutcome {
   dryRun: boolean
   checkpoints: Listed[]
   /** What the undo does. */
   files: FileChange[]
-  left: { path: string; reason: Reason }[]
+  left: { path: string; reason: WhyLeft }[]
   commits: { id: string; subject: string }[]
   /** The checkpoint that takes this undo back. */
   saved?: number
 }
 
-const REASONS: Record<Reason, string> = {
+const REASONS: Record<WhyLeft, string> = {
   'changed-since': 'changed since',
   'not-only-the-agent': 'someone else may have changed it',
   'in-the-way': 'something else is in its way',
@@ -39,7 +39,7 @@ const VERBS = { created: 'bring back', changed: 'restore', deleted: 'remove' }
 const MOST_SHOWN = 50
 
 /** A folder is named only where nothing in it is. */
-export function fileChanges(changes: Change[]): FileChange[] {
+export function fileChanges(changes: SavedChange[]): FileChange[] {
   const parents = new Set(changes.map(({ name }) => name.slice(0, Math.max(0, name.lastIndexOf('/')))))
   return changes.flatMap(({ name, before, after }) => {
     const isFolder = !before?.id && !after?.id
@@ -67,7 +67,7 @@ export function listText(checkpoints: Listed[]): string {
   return checkpoints.map((one) => `${heading(one)}\n  ${filesOf(one)}`).join('\n') || 'There are no checkpoints here.'
 }
 
-export function outcomeText({ dryRun, checkpoints, files, left, commits, saved }: Outcome): string {
+export function outcomeText({ dryRun, checkpoints, files, left, commits, saved }: UndoOutcome): string {
   if (checkpoints.length === 0) return 'There is no turn to take back.'
   const shown = dryRun ? files : files.slice(0, MOST_SHOWN)
   const canForce = left.some(({ reason }) => reason === 'changed-since' || reason === 'not-only-the-agent')

@@ -13,9 +13,9 @@ import { otherKit } from '../project/other-kit.ts'
 import { findProject } from '../project/root.ts'
 import { refusePartialCheckout } from '../project/sparse.ts'
 import { outcomeJson } from '../report/outcome.ts'
-import { type Outcome, summary } from '../report/summary.ts'
+import { type InstallOutcome, summary } from '../report/summary.ts'
 import { openSources, projectSource, specFor } from '../sources/index.ts'
-import type { Request } from '../sources/load.ts'
+import type { InstallRequest } from '../sources/load.ts'
 import { inScopeWords } from '../user/wording.ts'
 import { changedEndings } from './line-endings.ts'
 import { isEmpty, MARKDOWN, report, TEXT } from './report.ts'
@@ -27,7 +27,7 @@ interface Options extends ApplyOptions {
 }
 
 /** With no source named, no pin is kept. */
-function whatMoves(project: string, last: Lockfile, named: string[]): Pick<Request, 'pins' | 'movesKit'> {
+function whatMoves(project: string, last: Lockfile, named: string[]): Pick<InstallRequest, 'pins' | 'movesKit'> {
   if (named.length === 0) return { pins: {}, movesKit: true }
   const sources = openSources(project, { pins: {} })
   // The folders of one repository move together, or a kit that two of them extend would load twice.
@@ -59,7 +59,7 @@ function whatMoves(project: string, last: Lockfile, named: string[]): Pick<Reque
   return { pins: Object.fromEntries(kept), movesKit }
 }
 
-function markdown(found: Review, { changes, budgets, warnings }: Outcome): string {
+function markdown(found: Review, { changes, budgets, warnings }: InstallOutcome): string {
   if (changes.length === 0) return 'Everything is up to date.'
   const notes = [...overruns(budgets), ...warnings.map(describeProblem)].slice(0, MARKDOWN.most)
   const lines = notes.map((note) => MARKDOWN.bullet + MARKDOWN.code(note.replace(/\s+/g, ' ')))
@@ -69,7 +69,7 @@ function markdown(found: Review, { changes, budgets, warnings }: Outcome): strin
   ].join('\n\n')
 }
 
-function text(found: Review, outcome: Outcome): string {
+function text(found: Review, outcome: InstallOutcome): string {
   const { changes, dryRun } = outcome
   if (changes.length === 0) return 'Everything is up to date: nothing was written.'
   const ending = dryRun

@@ -1,10 +1,10 @@
 // A review in words, for a terminal or a pull request.
 import { posix } from 'node:path'
 import { count, figure, styled } from '../cli/terminal.ts'
-import type { Move, Review } from './review.ts'
+import type { PinMove, Review } from './review.ts'
 import type { Running } from './running.ts'
 
-export interface Style {
+export interface ReviewStyle {
   heading(text: string): string
   /** Text from a kit, which must stay text. */
   code(text: string): string
@@ -15,9 +15,9 @@ export interface Style {
 
 const oneLine = (text: string): string => text.trim().replaceAll('\n', '\\n')
 
-export const TEXT: Style = { heading: (text) => styled('bold', text), code: oneLine, bullet: '  ', most: 12 }
+export const TEXT: ReviewStyle = { heading: (text) => styled('bold', text), code: oneLine, bullet: '  ', most: 12 }
 
-export const MARKDOWN: Style = {
+export const MARKDOWN: ReviewStyle = {
   heading: (text) => `### ${text}\n`,
   code(text) {
     const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 0) + 1)
@@ -27,12 +27,12 @@ export const MARKDOWN: Style = {
   most: 100,
 }
 
-function names(all: string[], { code, most }: Style): string {
+function names(all: string[], { code, most }: ReviewStyle): string {
   const more = all.length > most ? ` and ${figure(all.length - most)} more` : ''
   return all.slice(0, most).map(code).join(', ') + more
 }
 
-function fileList(files: string[], style: Style): string {
+function fileList(files: string[], style: ReviewStyle): string {
   let folder = posix.dirname(files[0] ?? '')
   while (!files.every((file) => file.startsWith(`${folder}/`))) folder = posix.dirname(folder)
   const below = files.map((file) => file.slice(folder.length + 1))
@@ -40,7 +40,10 @@ function fileList(files: string[], style: Style): string {
   return `in ${style.code(`${folder}/`)}: ${names(below, { ...style, most: Math.ceil(style.most / 3) })}`
 }
 
-function runningLines({ item, from, change, what, commands, grants = [], files }: Running, style: Style): string[] {
+function runningLines(
+  { item, from, change, what, commands, grants = [], files }: Running,
+  style: ReviewStyle,
+): string[] {
   const { code, bullet } = style
   return [
     `${bullet}${change} ${code(item)} from ${code(from)}: ${what}`,
@@ -50,7 +53,7 @@ function runningLines({ item, from, change, what, commands, grants = [], files }
   ]
 }
 
-function moveLine({ source, before, after }: Move, { code, bullet }: Style): string {
+function moveLine({ source, before, after }: PinMove, { code, bullet }: ReviewStyle): string {
   const move = before && after ? `${code(before)} to ${code(after)}` : after ? `new, at ${code(after)}` : 'removed'
   return `${bullet}${code(source)}: ${move}`
 }
@@ -59,7 +62,7 @@ export function isEmpty({ runs, sources, added, changed, removed }: Review): boo
   return [runs, sources, added, changed, removed].every(({ length }) => length === 0)
 }
 
-export function report(review: Review, style: Style): string {
+export function report(review: Review, style: ReviewStyle): string {
   const { runs, approvals, sources, budget } = review
   const { heading, bullet } = style
   const section = (title: string, lines: string[], otherwise: string): string =>

@@ -13,7 +13,7 @@ import { ownSkills } from '../project/own-skills.ts'
 import { renewedApprovals } from '../report/summary.ts'
 import { type Running, whatWillRun } from './running.ts'
 
-export interface Move {
+export interface PinMove {
   /** A source, or `kit` for the run time and the default kit. */
   source: string
   before?: string
@@ -23,7 +23,7 @@ export interface Move {
 export interface Review {
   runs: Running[]
   approvals: string[]
-  sources: Move[]
+  sources: PinMove[]
   /** Such as `skills/x`. */
   added: string[]
   changed: string[]

@@ -9,7 +9,7 @@ import { redactSecrets } from '../../kit/secrets.ts'
 import { moduleOf } from '../../runtime/handler-module.ts'
 import type { RuntimePlan } from '../../runtime/protocol.ts'
 import { filesOf } from '../plan/files.ts'
-import type { Print } from '../plan/types.ts'
+import type { Fingerprint } from '../plan/types.ts'
 import { isFiles } from '../plan/types.ts'
 import type { Lockfile, Resolved, ResolvedHook } from '../project/lockfile.ts'
 
@@ -35,7 +35,7 @@ const INLINE = /(?<=(?:^|\s)!`)[^`\n]+(?=`)|(?<=^```!\n)[^`]+/gm
 const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b)
 
 /** By item. Every agent's copy of a skill is the same, so the first stands for all. */
-function filesByItem(lockfile: Lockfile | undefined): Map<string, [path: string, print: Print][]> {
+function filesByItem(lockfile: Lockfile | undefined): Map<string, [path: string, print: Fingerprint][]> {
   const owned = (lockfile?.entries ?? []).flatMap((entry) =>
     isFiles(entry) ? [[`${entry.items[0]}`, filesOf(entry)] as const] : [],
   )
@@ -137,11 +137,11 @@ function runningServer(server: Server, was: Server | undefined): Running[] {
   return [{ item: `mcp/${name}`, from, change: changeOf(was), what, commands, grants: nativeKeys(server), files: [] }]
 }
 
-const isScript = ([path, { executable, bytes }]: [string, Print]): boolean =>
+const isScript = ([path, { executable, bytes }]: [string, Fingerprint]): boolean =>
   executable || bytes?.toString('latin1', 0, 2) === '#!' || SCRIPT.test(path.split('/').slice(3).join('/'))
 
 /** Of a skill, command or subagent, going by its new and changed files. */
-function runningPrompt(head: Pick<Running, 'item' | 'from' | 'change'>, fresh: [string, Print][]): Running[] {
+function runningPrompt(head: Pick<Running, 'item' | 'from' | 'change'>, fresh: [string, Fingerprint][]): Running[] {
   const files = fresh.filter(isScript).map(([path]) => path)
   const texts = fresh
     .filter(([path]) => !head.item.startsWith('skills/') || path.endsWith('/SKILL.md'))
@@ -159,7 +159,7 @@ function runningPrompt(head: Pick<Running, 'item' | 'from' | 'change'>, fresh: [
 export function whatWillRun(last: Lockfile | undefined, lockfile: Lockfile): Running[] {
   const [before, now] = [last?.resolved, lockfile.resolved]
   const [oldFiles, newFiles] = [filesByItem(last), filesByItem(lockfile)]
-  const freshFiles = (item: string): [string, Print][] => {
+  const freshFiles = (item: string): [string, Fingerprint][] => {
     const earlier = new Map(oldFiles.get(item))
     return (newFiles.get(item) ?? []).filter(([path, { hash, executable }]) => {
       const was = earlier.get(path)

@@ -18,7 +18,7 @@ import { textOf } from '../../system/values.ts'
 import { builtRuntimeFile } from '../cli/package.ts'
 import { registrationsFor } from '../compile/registrations.ts'
 import { joinedRules } from '../compile/rules.ts'
-import type { Print, Wanted } from '../plan/types.ts'
+import type { Fingerprint, Wanted } from '../plan/types.ts'
 import { launcher } from './launcher.ts'
 
 interface Runtime {
@@ -72,7 +72,7 @@ function userPlan(runtime: Runtime, targets: Target[], project: ProjectFiles): U
   return { agents: Object.fromEntries(agents) }
 }
 
-function userFiles(kit: Kit, files: Record<string, Print>, project: ProjectFiles): KitFiles {
+function userFiles(kit: Kit, files: Record<string, Fingerprint>, project: ProjectFiles): KitFiles {
   const targets = targetsOf(kit.agents)
   const text = (name: string): string => files[name]?.bytes?.toString() ?? ''
   const runtime = { plan: JSON.parse(text('manifest.json')), permissions: permissionsIn(text('permissions.jsonl')) }

@@ -11,16 +11,16 @@ import { projectState } from '../../runtime/state.ts'
 import { readLog } from '../log/read.ts'
 import { Disk } from '../project/disk.ts'
 import { projectFiles } from '../project/files.ts'
-import { type Check, fail, pass, skipped } from './check.ts'
-import { deliver, type Outcome } from './deliver.ts'
+import { fail, pass, skipped, type VerifyCheck } from './check.ts'
+import { type DeliveryOutcome, deliver } from './deliver.ts'
 import { executor } from './run.ts'
-import type { Subject } from './subject.ts'
+import type { AgentInstall } from './subject.ts'
 import { readPlan, writePlan } from './witness.ts'
 
 const kindOf = ({ shell, edit }: ProofCase): 'shell' | 'edit' | 'read' => (shell ? 'shell' : edit ? 'edit' : 'read')
 
 /** Why this agent cannot judge the case as the kit means it. */
-function unjudged({ adapter, version }: Subject, hook: Hook, one: ProofCase): string | undefined {
+function unjudged({ adapter, version }: AgentInstall, hook: Hook, one: ProofCase): string | undefined {
   const kind = kindOf(one)
   const [event, tool] = [adapter.events.PreToolUse, adapter.tools[kind]]
   if (!hook.on.includes('PreToolUse')) return 'The handler is not on PreToolUse.'
@@ -38,7 +38,12 @@ function attemptOf({ shell, edit, content = '', read = '' }: ProofCase, copy: st
 }
 
 /** A denial counts only if it is the handler's own, and not the run time's for a handler that failed. */
-function judged(hook: Hook, { expect }: ProofCase, { denial, fault }: Outcome, failure?: string): string | undefined {
+function judged(
+  hook: Hook,
+  { expect }: ProofCase,
+  { denial, fault }: DeliveryOutcome,
+  failure?: string,
+): string | undefined {
   if (fault) return fault
   if (failure) return `The handler failed: ${failure}`
   const reason = denial?.split('\n')[0]
@@ -62,13 +67,13 @@ async function mistakeIn(
 }
 
 export async function caseChecks(
-  subject: Subject,
+  subject: AgentInstall,
   rehearsal: Rehearsal,
   copy: string,
   homes: string,
-): Promise<Check[]> {
+): Promise<VerifyCheck[]> {
   const plan = readPlan(copy)
-  const checks: Check[] = []
+  const checks: VerifyCheck[] = []
   for (const { hook, one } of subject.hooks.flatMap((hook) => (hook.cases ?? []).map((one) => ({ hook, one })))) {
     const check = `case ${hook.name}`
     const call = redactSecrets(`${kindOf(one)} ${JSON.stringify(one[kindOf(one)])}`)

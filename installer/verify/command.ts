@@ -3,10 +3,10 @@ import { targetIds } from '../../adapters/index.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { count, padded, print, printJson, type Style, styled, wrapped } from '../cli/terminal.ts'
 import { findProject, MANIFEST } from '../project/root.ts'
-import type { Check } from './check.ts'
+import type { VerifyCheck } from './check.ts'
 import { showProgress } from './progress.ts'
 import { type Proof, prove } from './prove.ts'
-import { type Subject, subjectsOf } from './subject.ts'
+import { type AgentInstall, subjectsOf } from './subject.ts'
 
 interface Options {
   C?: string
@@ -14,9 +14,9 @@ interface Options {
   json?: boolean
 }
 
-const STYLES: Record<Check['result'], Style> = { pass: 'green', fail: 'red', skipped: 'dim' }
+const STYLES: Record<VerifyCheck['result'], Style> = { pass: 'green', fail: 'red', skipped: 'dim' }
 
-function chosen(subjects: Subject[], list = 'all'): Subject[] {
+function chosen(subjects: AgentInstall[], list = 'all'): AgentInstall[] {
   if (list === 'all') return subjects
   const served = targetIds(subjects)
   const named = list.match(/(?<![^\s,])[^\s,@]+/g) ?? ['']
@@ -30,7 +30,7 @@ function chosen(subjects: Subject[], list = 'all'): Subject[] {
   )
 }
 
-function section({ adapter }: Subject, { installed, checks }: Proof): string {
+function section({ adapter }: AgentInstall, { installed, checks }: Proof): string {
   const width = Math.min(Math.max(...checks.map(({ check }) => check.length)), 24)
   const rows = checks.map(({ check, result, detail }) =>
     wrapped(`  ${padded(styled(STYLES[result], result), 7)} ${padded(check, width)}  `, detail),
@@ -39,7 +39,10 @@ function section({ adapter }: Subject, { installed, checks }: Proof): string {
 }
 
 /** Agents give a hook only seconds, so no more run at once than there are cores. */
-async function proveAll(subjects: Subject[], report: (subject: Subject, proof: Proof) => void): Promise<Proof[]> {
+async function proveAll(
+  subjects: AgentInstall[],
+  report: (subject: AgentInstall, proof: Proof) => void,
+): Promise<Proof[]> {
   const proofs: Proof[] = []
   const running = new Set<string>()
   let reported = 0
@@ -53,7 +56,7 @@ async function proveAll(subjects: Subject[], report: (subject: Subject, proof: P
       proofs[index] = await prove(subject)
       running.delete(subject.adapter.name)
       progress.clear()
-      for (; proofs[reported]; reported++) report(subjects[reported] as Subject, proofs[reported] as Proof)
+      for (; proofs[reported]; reported++) report(subjects[reported] as AgentInstall, proofs[reported] as Proof)
     }
   }
   await Promise.all(Array.from({ length: availableParallelism() }, work)).finally(progress.stop)
@@ -67,7 +70,7 @@ export async function run(_: string[], options: Options): Promise<number> {
   const checks = subjects.flatMap(({ adapter }, index) =>
     (proofs[index]?.checks ?? []).map((check) => ({ agent: adapter.id, ...check })),
   )
-  const total = (result: Check['result']): number => checks.filter((check) => check.result === result).length
+  const total = (result: VerifyCheck['result']): number => checks.filter((check) => check.result === result).length
   // These three can pass although no part of the kit has reached an agent or answered a call.
   const proved = checks.some(
     ({ check, result }) => result === 'pass' && !['agent', 'control', 'handlers'].includes(check),

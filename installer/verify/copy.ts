@@ -13,7 +13,7 @@ import type { Disk } from '../project/disk.ts'
 import { MANIFEST } from '../project/root.ts'
 import { disarmed } from './disarm.ts'
 import { type Scratch, saveFiles } from './scratch.ts'
-import type { Subject } from './subject.ts'
+import type { AgentInstall } from './subject.ts'
 
 function matching(disk: Disk, pattern: string): string[] {
   if (!pattern.includes('*')) return [pattern]
@@ -22,14 +22,14 @@ function matching(disk: Disk, pattern: string): string[] {
 }
 
 /** The programs that cases are put to, and the files beside them, which they may load. */
-export function casePrograms({ disk, hooks }: Subject): string[] {
+export function casePrograms({ disk, hooks }: AgentInstall): string[] {
   return hooks
     .flatMap(({ run, cases }) => (cases?.length ? namedPaths(run ?? '').map(({ path }) => path) : []))
     .filter((path) => isInside(disk.root, join(disk.root, path)) && disk.locate(path).kind === 'file')
     .flatMap((path) => (posix.dirname(path) === '.' ? path : matching(disk, `${posix.dirname(path)}/*`)))
 }
 
-function plainFiles({ adapter, disk, files, lockfile }: Subject, { reads }: Rehearsal): string[] {
+function plainFiles({ adapter, disk, files, lockfile }: AgentInstall, { reads }: Rehearsal): string[] {
   const ours = lockfile.entries
     .filter(({ items }) => !items.every((item) => /^(mcp|skills)\//.test(item)))
     .flatMap((entry) => {
@@ -69,7 +69,7 @@ function asWorktree(copy: string, main: string): void {
   saveFiles(copy, { '.git': `gitdir: ${own}\n` })
 }
 
-function configsIn({ disk, files }: Subject, { configs }: Rehearsal, folder: string): [string, string][] {
+function configsIn({ disk, files }: AgentInstall, { configs }: Rehearsal, folder: string): [string, string][] {
   return configs.flatMap((config) => {
     const text = files.text(relativePath(disk.root, join(folder, config.path)))
     return text === undefined ? [] : [[config.path, text && disarmed(config, text)] as [string, string]]
@@ -77,7 +77,12 @@ function configsIn({ disk, files }: Subject, { configs }: Rehearsal, folder: str
 }
 
 /** Returns the copy's root. It lies as deep in its repository as the project does. */
-export function copyProject(subject: Subject, rehearsal: Rehearsal, scratch: Scratch, extra: string[] = []): string {
+export function copyProject(
+  subject: AgentInstall,
+  rehearsal: Rehearsal,
+  scratch: Scratch,
+  extra: string[] = [],
+): string {
   const { disk } = subject
   const root = gitRoot(disk.root)
   const below = root ? relativePath(root, disk.root) : ''

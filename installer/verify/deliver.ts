@@ -8,7 +8,7 @@ import { shellLaunch } from '../../system/launch.ts'
 import type { Exit } from '../../system/process.ts'
 import { textOf } from '../../system/values.ts'
 
-export interface Outcome {
+export interface DeliveryOutcome {
   denial?: string
   /** Why the call was not judged. */
   fault?: string
@@ -46,7 +46,12 @@ function pluginScript({ plugin, call, host }: PluginDelivery, text: string, proj
     .then((denial) => process.stdout.write('\\n' + JSON.stringify({ denial }), () => process.exit(0)))`
 }
 
-export async function deliver(rehearsal: Rehearsal, attempt: Attempt, stage: Stage, start: Starter): Promise<Outcome> {
+export async function deliver(
+  rehearsal: Rehearsal,
+  attempt: Attempt,
+  stage: Stage,
+  start: Starter,
+): Promise<DeliveryOutcome> {
   const delivery = rehearsal.deliver(attempt, stage)
   if ('plugin' in delivery) {
     const text = stage.files.text(delivery.plugin)

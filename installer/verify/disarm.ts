@@ -4,7 +4,7 @@ import { parseDocument } from 'yaml'
 import { isOurCommand } from '../../adapters/families/hook-command.ts'
 import { type ConfiguredHook, configuredHooks } from '../../adapters/families/hook-lists.ts'
 import { jsonError } from '../../adapters/formats/json-error.ts'
-import type { Config } from '../../adapters/rehearsal.ts'
+import type { CopiedConfig } from '../../adapters/rehearsal.ts'
 import { unlessRefused } from '../../kit/errors.ts'
 import type { Leniency } from '../../kit/json.ts'
 import { type Payload, recordOf } from '../../system/values.ts'
@@ -45,7 +45,7 @@ function asLoose(edited: string, original: string): string {
   return withComma.replace(/("loose":\s*\[\s*"comma")/, '$1,') + comment
 }
 
-function disarmedYaml(drop: Config['drop'], text: string): string {
+function disarmedYaml(drop: CopiedConfig['drop'], text: string): string {
   const document = parseDocument(text)
   if (document.errors.length > 0) return UNREADABLE
   const json = JSON.stringify(recordOf(document.toJS()))
@@ -53,7 +53,7 @@ function disarmedYaml(drop: Config['drop'], text: string): string {
 }
 
 /** Throws a `Refusal` for a file that can be read but not edited. */
-export function disarmed({ path, drop }: Config, text: string): string {
+export function disarmed({ path, drop }: CopiedConfig, text: string): string {
   if (path.endsWith('.yml')) return disarmedYaml(drop, text)
   const values = unlessRefused(() => readValue(path, text))
   if (!values) return UNREADABLE

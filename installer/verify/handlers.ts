@@ -4,9 +4,9 @@ import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import { startedFile } from '../../kit/run-command.ts'
 import { builtPath } from '../cli/package.ts'
 import { count, someOf } from '../cli/terminal.ts'
-import { type Check, fail, pass, skipped } from './check.ts'
+import { fail, pass, skipped, type VerifyCheck } from './check.ts'
 import { executor } from './run.ts'
-import type { Subject } from './subject.ts'
+import type { AgentInstall } from './subject.ts'
 
 /** Through the run time's own loader. */
 async function loadErrors(copy: string, home: string): Promise<string[]> {
@@ -19,7 +19,7 @@ async function loadErrors(copy: string, home: string): Promise<string[]> {
   return errors.map(([name, error]) => `${name} does not load: ${error.split('\n')[0]}.`)
 }
 
-function programErrors({ hooks, disk, lockfile }: Subject): string[] {
+function programErrors({ hooks, disk, lockfile }: AgentInstall): string[] {
   const copied = (name: string): boolean =>
     lockfile.entries.some(
       (entry) =>
@@ -33,14 +33,14 @@ function programErrors({ hooks, disk, lockfile }: Subject): string[] {
 }
 
 /** A sentence for each way in which the files are broken, with the handlers that it hits and its remedy. */
-export function entryProblemReports({ broken }: Subject): { reason: string; remedy: string }[] {
+export function entryProblemReports({ broken }: AgentInstall): { reason: string; remedy: string }[] {
   return [...new Map(broken.map((cell) => [cell.reason, cell])).values()].map(({ reason, remedy }) => {
     const names = broken.filter((cell) => cell.reason === reason).map(({ name }) => name)
     return { reason: `${someOf(names, 3)}: ${reason}`, remedy }
   })
 }
 
-export async function handlersCheck(subject: Subject, copy: string, home: string): Promise<Check> {
+export async function handlersCheck(subject: AgentInstall, copy: string, home: string): Promise<VerifyCheck> {
   const { hooks, configGaps } = subject
   if (hooks.length === 0) return skipped('handlers', 'The kit has none for this agent.')
   const faults = [...configGaps, ...entryProblemReports(subject)]

@@ -7,13 +7,13 @@ import type { Rehearsal } from '../../adapters/rehearsal.ts'
 import { isOlder } from '../../adapters/support.ts'
 import { type EventName, TOOL_EVENTS, type ToolKind } from '../../kit/event.ts'
 import { redactSecrets } from '../../kit/secrets.ts'
-import { type Check, fail, pass, skipped } from './check.ts'
-import { type Run, type RunOptions, runAgent } from './run.ts'
+import { fail, pass, skipped, type VerifyCheck } from './check.ts'
+import { type AgentRun, type RunOptions, runAgent } from './run.ts'
 import { shownChecks } from './shown.ts'
-import type { Subject } from './subject.ts'
+import type { AgentInstall } from './subject.ts'
 import { DENIED, placeWitness, REASON, type Sighting } from './witness.ts'
 
-export interface Live extends Subject {
+export interface Live extends AgentInstall {
   driver: Driver
   rehearsal: Rehearsal
   installed: string
@@ -63,7 +63,7 @@ function outOfReach(live: Live, registration: Registration): string | undefined 
   return undefined
 }
 
-function eventCheck(live: Live, registration: Registration, seen: Sighting[]): Check {
+function eventCheck(live: Live, registration: Registration, seen: Sighting[]): VerifyCheck {
   const { event } = registration
   const check = `event ${event}`
   const sightings = seen.filter((one) => one.event === event)
@@ -80,7 +80,7 @@ function eventCheck(live: Live, registration: Registration, seen: Sighting[]): C
     : pass(check, 'It fired.')
 }
 
-function denialChecks(guarded: Writer[], tried: Writer[], copy: string, { shown }: Run): Check[] {
+function denialChecks(guarded: Writer[], tried: Writer[], copy: string, { shown }: AgentRun): VerifyCheck[] {
   const written = (name: string, kind: Writer): boolean => existsSync(join(copy, marker(name, kind)))
   const stopped = tried.filter((kind) => !written(ALLOWED, kind))
   const control =
@@ -101,7 +101,10 @@ function denialChecks(guarded: Writer[], tried: Writer[], copy: string, { shown 
   ]
 }
 
-function runCheck({ adapter, installed }: Live, { status, timedOut, stderr, stdout, unplayed, shown }: Run): Check {
+function runCheck(
+  { adapter, installed }: Live,
+  { status, timedOut, stderr, stdout, unplayed, shown }: AgentRun,
+): VerifyCheck {
   const who = `${adapter.name} ${installed}`
   if (timedOut) return fail('agent', `${who} did not finish within ${TIMEOUT / 1000} s.`)
   if (status === 0 && shown.length > 0 && unplayed.length === 0) return pass('agent', `${who} ran to the end.`)
@@ -109,7 +112,10 @@ function runCheck({ adapter, installed }: Live, { status, timedOut, stderr, stdo
   return fail('agent', `${who} stopped early, with status ${status}.${said && ` It said: ${said}`}`)
 }
 
-export async function liveChecks(live: Live, place: Pick<RunOptions, 'project' | 'home' | 'cache'>): Promise<Check[]> {
+export async function liveChecks(
+  live: Live,
+  place: Pick<RunOptions, 'project' | 'home' | 'cache'>,
+): Promise<VerifyCheck[]> {
   const { adapter, driver, registrations } = live
   const registered = (event: EventName): Registration | undefined => registrations.find((one) => one.event === event)
   const needs = (...events: EventName[]): boolean =>

@@ -4,7 +4,7 @@ import { Refusal } from '../../kit/errors.ts'
 import { builtPath } from '../cli/package.ts'
 import { LOCKFILE } from '../project/root.ts'
 import { caseChecks } from './cases.ts'
-import { type Check, fail, skipped } from './check.ts'
+import { fail, skipped, type VerifyCheck } from './check.ts'
 import { casePrograms, copyProject } from './copy.ts'
 import { forwardTo } from './forwarding.ts'
 import { handlersCheck } from './handlers.ts'
@@ -12,15 +12,15 @@ import { liveChecks } from './live.ts'
 import { onPath } from './path.ts'
 import { installedVersion } from './run.ts'
 import { withScratch } from './scratch.ts'
-import type { Subject } from './subject.ts'
+import type { AgentInstall } from './subject.ts'
 
 export interface Proof {
   /** The version that ran. */
   installed?: string
-  checks: Check[]
+  checks: VerifyCheck[]
 }
 
-async function allChecks(subject: Subject): Promise<Proof> {
+async function allChecks(subject: AgentInstall): Promise<Proof> {
   const { id, name, driver, rehearsal, user } = subject.adapter
   if (driver && onPath(driver.command).length === 0)
     return { checks: [skipped('agent', `${name} is not installed: there is no \`${driver.command}\` on the PATH.`)] }
@@ -49,7 +49,7 @@ async function allChecks(subject: Subject): Promise<Proof> {
   })
 }
 
-export function prove(subject: Subject): Promise<Proof> {
+export function prove(subject: AgentInstall): Promise<Proof> {
   return allChecks(subject).catch((error: Error) => {
     const why = error instanceof Refusal ? 'No safe copy can be made' : 'It could not be run'
     return { checks: [fail('agent', `${why}: ${error.message}`)] }

@@ -1,6 +1,6 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { type Driver, type Execute, readVersion, type Setup, type Step } from '../../adapters/driver.ts'
+import { type Driver, type Execute, type RunSetup, readVersion, type Step } from '../../adapters/driver.ts'
 import { type Exit, runProcess } from '../../system/process.ts'
 import { type ModelRequest, startModel } from './model.ts'
 import { scratchPath } from './path.ts'
@@ -21,7 +21,7 @@ export interface ExecuteOptions {
 
 export interface RunOptions
   extends ExecuteOptions,
-    Partial<Pick<Setup, 'prompt' | 'steps' | 'model' | 'resume' | 'trust' | 'servers'>> {
+    Partial<Pick<RunSetup, 'prompt' | 'steps' | 'model' | 'resume' | 'trust' | 'servers'>> {
   project: string
   /** A scratch folder, whose agent settings each run replaces. `resume` continues the latest conversation in it. */
   home: string
@@ -30,7 +30,7 @@ export interface RunOptions
   args?: string[]
 }
 
-export interface Run extends Exit {
+export interface AgentRun extends Exit {
   requests: ModelRequest[]
   /** Each request that offered tools, as JSON text. */
   shown: string[]
@@ -62,7 +62,7 @@ export function executor(command: string, home: string, cwd: string, options: Ex
 }
 
 /** Runs a real agent, headless, against the scripted model. Rejects with `ENOENT` if it is not on the path. */
-export async function runAgent(driver: Driver, options: RunOptions): Promise<Run> {
+export async function runAgent(driver: Driver, options: RunOptions): Promise<AgentRun> {
   const { prompt = 'go', steps = [], model, resume = false, trust = true, servers = {}, args = [] } = options
   const project = realpathSync(options.project)
   const home = realpathSync(options.home)

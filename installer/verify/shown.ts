@@ -6,9 +6,9 @@ import { textsIn } from '../../system/values.ts'
 import { budgets } from '../audit/budgets.ts'
 import { count, someOf } from '../cli/terminal.ts'
 import { ownSkills } from '../project/own-skills.ts'
-import { type Check, fail, pass, skipped } from './check.ts'
-import type { Run } from './run.ts'
-import type { Subject } from './subject.ts'
+import { fail, pass, skipped, type VerifyCheck } from './check.ts'
+import type { AgentRun } from './run.ts'
+import type { AgentInstall } from './subject.ts'
 import { readPlan } from './witness.ts'
 
 /** Agents wrap, escape and indent text, so only its words are compared. */
@@ -27,12 +27,12 @@ const linesOf = (rules: string): string[] =>
     .split(/\n|(?<!\S)@\S+/)
     .filter((line) => words(line).trim())
 
-const hasGap = ({ lockfile, adapter }: Subject, item: RegExp | string): boolean =>
+const hasGap = ({ lockfile, adapter }: AgentInstall, item: RegExp | string): boolean =>
   lockfile.resolved.gaps.some(
     (gap) => gap.agent === adapter.id && (typeof item === 'string' ? gap.item === item : item.test(gap.item)),
   )
 
-function rulesCheck(subject: Subject, lines: string[], sent: string): Check[] {
+function rulesCheck(subject: AgentInstall, lines: string[], sent: string): VerifyCheck[] {
   const { lockfile, adapter } = subject
   const scoped = lockfile.entries.filter(
     ({ agents, items }) => agents.includes(adapter.id) && items.some((item) => item.startsWith('rules/')),
@@ -46,7 +46,7 @@ function rulesCheck(subject: Subject, lines: string[], sent: string): Check[] {
   return [lost.length > 0 ? fail('rules', detail) : pass('rules', `The model got all of ${all}.`), ...later]
 }
 
-function skillsCheck(subject: Subject, sent: string, besideRules: string): Check {
+function skillsCheck(subject: AgentInstall, sent: string, besideRules: string): VerifyCheck {
   const { adapter, disk, files, lockfile } = subject
   const skills = listed(
     lockfile.resolved.skills.filter((skill) => reaches(skill, adapter.id) && !hasGap(subject, `skills/${skill.name}`)),
@@ -69,7 +69,7 @@ function skillsCheck(subject: Subject, sent: string, besideRules: string): Check
   return pass('skills', `The model was shown all of ${all}${bare.length > 0 ? `, ${bare.length} by name only` : ''}.`)
 }
 
-export function shownChecks(subject: Subject, { requests }: Run): Check[] {
+export function shownChecks(subject: AgentInstall, { requests }: AgentRun): VerifyCheck[] {
   const { adapter, disk, lockfile } = subject
   const block = lockfile.entries.find(({ kind, items }) => kind === 'block' && items.includes('rules'))
   // Rules that are not for every agent arrive through a hook. Where the agent cuts them, the lockfile has a gap.

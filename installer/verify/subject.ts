@@ -15,7 +15,7 @@ import { Disk } from '../project/disk.ts'
 import { projectFiles } from '../project/files.ts'
 import { type Lockfile, requireLockfile } from '../project/lockfile.ts'
 
-export interface Subject extends Target {
+export interface AgentInstall extends Target {
   adapter: Agent
   disk: Disk
   files: ProjectFiles
@@ -30,7 +30,7 @@ export interface Subject extends Target {
 }
 
 /** One for each agent that the project serves. */
-export function subjectsOf(project: string): Subject[] {
+export function subjectsOf(project: string): AgentInstall[] {
   const disk = new Disk(project)
   const lockfile = requireLockfile(disk)
   const files = projectFiles(disk)

@@ -14,7 +14,7 @@ import { type Problem, Refusal } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import type { KitFile, KitFiles, Source } from '../model.ts'
 import { decodeText, kitFile } from '../text.ts'
-import { IGNORED, type Reason, reasonInContent, reasonInName, SUBMODULE } from './left-behind.ts'
+import { IGNORED, reasonInContent, reasonInName, SUBMODULE, type WhyLeftBehind } from './left-behind.ts'
 import { GitIgnored, listsSubmodule } from './source-git.ts'
 
 /** What tools, file managers and open editors leave in a folder. */
@@ -245,7 +245,7 @@ export class KitFolder {
     return reason ? undefined : file
   }
 
-  private leave(path: string, { why, next }: Reason): void {
+  private leave(path: string, { why, next }: WhyLeftBehind): void {
     if (!this.leftBehind.has(path))
       this.warnings.push({ file: this.show(path), message: `this is left out: ${why}.`, next })
     this.leftBehind.add(path)

@@ -4,7 +4,7 @@ import { lineAt } from '../errors.ts'
 import type { KitFiles } from '../model.ts'
 import { PARTS } from '../parts.ts'
 import type { Layer } from './layer.ts'
-import type { Place, Problems } from './problems.ts'
+import type { FileAndLine, Problems } from './problems.ts'
 
 const INVISIBLE = String.raw`\p{Default_Ignorable_Code_Point}`
 const tags = (letters: string): string =>
@@ -48,7 +48,7 @@ function hiddenInItem({ files = {}, ...values }: { name: string; files?: KitFile
 }
 
 /** An item does not know its files, so they are searched again. That happens only on the way to a refusal. */
-function placesWithHiddenText({ folder }: Layer): (Hidden & Place)[] {
+function placesWithHiddenText({ folder }: Layer): (Hidden & FileAndLine)[] {
   return [...folder.inputs.keys()].flatMap((path) => {
     const hidden = hiddenInFile(folder.file(path).bytes)
     return hidden ? { ...hidden, file: folder.show(path) } : []
@@ -59,7 +59,7 @@ function placesWithHiddenText({ folder }: Layer): (Hidden & Place)[] {
 export function refuseHiddenText(layer: Layer, disabled: string[], problems: Problems): void {
   const { source } = layer.folder
   if (source.origin !== 'remote') return
-  let places: (Hidden & Place)[] | undefined
+  let places: (Hidden & FileAndLine)[] | undefined
   for (const part of PARTS) {
     for (const item of layer[part]) {
       const key = `${part}/${item.name}`

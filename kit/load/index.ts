@@ -15,7 +15,7 @@ import { type Layer, readLayer } from './layer.ts'
 import { mergeLayers, type Stacked } from './merge.ts'
 import { checkTargets, policyOf, refuseLoosening } from './policy.ts'
 import { Problems } from './problems.ts'
-import { foldersIn, joined, nested, type Scope } from './scope.ts'
+import { type FolderScope, foldersIn, joined, nested } from './scope.ts'
 import { installedName, skillName } from './skill.ts'
 
 export interface LoadOptions {
@@ -46,7 +46,7 @@ export interface Loaded {
 
 /** A kit, and each kit that it extends with the folders to which it limits that one. */
 interface Visited extends Stacked {
-  parents: [Visited, Scope][]
+  parents: [Visited, FolderScope][]
 }
 
 /** The installed name of the skill whose folder or frontmatter has this one. */

@@ -4,13 +4,13 @@ import { Refusal } from '../errors.ts'
 import { suggest } from '../nearest.ts'
 import type { Manifest } from '../schema.ts'
 import { mergeConflict } from './folder.ts'
-import type { Place, Problems } from './problems.ts'
+import type { FileAndLine, Problems } from './problems.ts'
 import { readYaml } from './yaml.ts'
 
 export interface ReadManifest {
   /** Without the parts that are invalid. */
   manifest: Manifest
-  place(...at: (string | number)[]): Place
+  place(...at: (string | number)[]): FileAndLine
   /** Whether something at or below this path was invalid. Further complaints about it would be noise. */
   hasProblem(...at: string[]): boolean
 }
@@ -86,7 +86,7 @@ export function readManifest(file: string, text: string, problems: Problems): Re
   }
   dropEmptyKeys(tree)
 
-  const place = (...at: (string | number)[]): Place => ({ file, line: lineOf(at) })
+  const place = (...at: (string | number)[]): FileAndLine => ({ file, line: lineOf(at) })
   const refusedPaths = (validate(tree) ? [] : telling(validate.errors ?? [])).map((error) => {
     const at = error.instancePath.split('/').slice(1)
     const path = at.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'))

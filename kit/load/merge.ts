@@ -11,21 +11,21 @@ import type { HookEntry } from './items.ts'
 import type { Layer } from './layer.ts'
 import { withNeedsMet } from './needs.ts'
 import type { PermissionEntry } from './permissions.ts'
-import type { Place, Problems } from './problems.ts'
+import type { FileAndLine, Problems } from './problems.ts'
 import { checkAdjustable, keysSetBy, mayAdjust, requirementsOf } from './required.ts'
-import { limitedTo, type Scope } from './scope.ts'
+import { type FolderScope, limitedTo } from './scope.ts'
 
 export interface Stacked {
   layer: Layer
   /** The layer and all that it extends. */
   closure: Set<Layer>
-  scope?: Scope
+  scope?: FolderScope
 }
 
 interface Touch {
   layer: Layer
   verb: 'replace' | 'adjust' | 'disable' | 'accept a gap in'
-  place(): Place
+  place(): FileAndLine
   /** What `adjustable` would have to list, such as `options.allow`. Undefined where nothing could allow it. */
   keys?: string[]
 }
@@ -35,7 +35,7 @@ interface Slot {
   items: Item[]
   touches: Touch[]
   /** The folders in which it holds. */
-  scope?: Scope
+  scope?: FolderScope
 }
 
 /** The parts that `paths` on an entry of `extends` limits. */
@@ -143,12 +143,12 @@ class Stack {
     }
   }
 
-  private refuseUnknown(key: string, place: () => Place): void {
+  private refuseUnknown(key: string, place: () => FileAndLine): void {
     if (this.complete) this.problems.refuse(place(), `no kit has "${key}".`, suggest(key, [...this.slots.keys()]))
   }
 
   /** A glob takes only what the kit inherits, and leaves what a kit requires. */
-  private disableMatches(pattern: string, layer: Layer, place: () => Place): void {
+  private disableMatches(pattern: string, layer: Layer, place: () => FileAndLine): void {
     const matches = [...this.slots].filter(([key]) => textMatches(pattern, key))
     if (matches.length === 0 && this.complete)
       this.problems.warn(place(), `"${pattern}" matches no item.`, `Items are named like ${PARTS[0]}/name.`)
@@ -162,7 +162,7 @@ class Stack {
   }
 
   private replace(part: Part, item: Item, layer: Layer): void {
-    const place = (): Place => {
+    const place = (): FileAndLine => {
       const home = factsOf(part).home?.(item.name)
       return home ? { file: layer.folder.show(home.replace(/\/$/, '')) } : layer.place(part, item.name)
     }
@@ -176,7 +176,7 @@ class Stack {
   }
 
   /** A name that a kit once had is no typing mistake. It counts as disabled, so that the next load knows it too. */
-  private isDropped(key: string, place: () => Place): boolean {
+  private isDropped(key: string, place: () => FileAndLine): boolean {
     if (!this.wasKnown(key)) return false
     this.problems.warn(place(), `no kit has "${key}" any more.`, 'Remove it from here.')
     this.slots.set(key, { items: [], touches: [] })
@@ -185,7 +185,7 @@ class Stack {
 
   private addPermission(entry: PermissionEntry, layer: Layer): void {
     const key = `permissions/${entry.name}`
-    const place = (): Place => layer.place('permissions', entry.name)
+    const place = (): FileAndLine => layer.place('permissions', entry.name)
     const slot = this.slots.get(key)
     if (entry.verdict) this.replace('permissions', entry, layer)
     else if (slot) {
@@ -201,7 +201,7 @@ class Stack {
   private addHook(entry: HookEntry, layer: Layer): void {
     const { name, settings, file } = entry
     const key = `hooks/${name}`
-    const place = (): Place => layer.place('hooks', name)
+    const place = (): FileAndLine => layer.place('hooks', name)
     const slot = this.slots.get(key)
     const complain = (message: string, next: string): void => {
       if (!layer.hasProblem('hooks', name)) this.problems.refuse(place(), message, next)
@@ -231,7 +231,7 @@ class Stack {
     }
   }
 
-  private disable(key: string, layer: Layer, place: () => Place): void {
+  private disable(key: string, layer: Layer, place: () => FileAndLine): void {
     const slot = this.slots.get(key)
     if (slot) {
       slot.items = []
@@ -240,7 +240,7 @@ class Stack {
     else if (this.complete && !this.isDropped(key, place)) this.refuseUnknown(key, place)
   }
 
-  private accept(written: string, layer: Layer, place: () => Place): void {
+  private accept(written: string, layer: Layer, place: () => FileAndLine): void {
     if (written.startsWith('ignored/')) return
     const [key = '', ...agents] = written.split('@')
     this.problems.checkAgents(agents, place)

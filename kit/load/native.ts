@@ -1,10 +1,10 @@
 // Checks an item's `native`: keys by agent, which go into that agent's file unread.
 import { isRecord } from '../../system/values.ts'
 import { type HasNative, isPathBelow } from '../native.ts'
-import type { Place, Problems } from './problems.ts'
+import type { FileAndLine, Problems } from './problems.ts'
 import { refuseSecretIn } from './settings.ts'
 
-export function nativeIn(given: unknown, place: (...at: string[]) => Place, problems: Problems): HasNative {
+export function nativeIn(given: unknown, place: (...at: string[]) => FileAndLine, problems: Problems): HasNative {
   if (given === undefined || given === null) return {}
   if (!isRecord(given) || !Object.values(given).every(isRecord)) {
     problems.refuse(

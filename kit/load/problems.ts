@@ -1,10 +1,10 @@
 import { type Problem, Refusal } from '../errors.ts'
 import { suggest } from '../nearest.ts'
 
-export type Place = Pick<Problem, 'file' | 'line'>
+export type FileAndLine = Pick<Problem, 'file' | 'line'>
 
 /** The place of what these keys lead to. */
-export type Locate = (...at: (string | number)[]) => Place
+export type Locate = (...at: (string | number)[]) => FileAndLine
 
 /** Gathers a load's mistakes, so that the user gets all of them in one run. */
 export class Problems {
@@ -16,16 +16,16 @@ export class Problems {
     this.agentIds = agentIds
   }
 
-  refuse(place: Place, message: string, next: string): void {
+  refuse(place: FileAndLine, message: string, next: string): void {
     this.errors.push({ ...place, message, next })
   }
 
-  warn(place: Place, message: string, next?: string): void {
+  warn(place: FileAndLine, message: string, next?: string): void {
     this.warnings.push({ ...place, message, next })
   }
 
   /** Runs `step`, and notes its refusal instead of stopping. */
-  attempt<T>(step: () => T, place?: () => Place): T | undefined {
+  attempt<T>(step: () => T, place?: () => FileAndLine): T | undefined {
     try {
       return step()
     } catch (error) {
@@ -35,14 +35,14 @@ export class Problems {
     }
   }
 
-  checkAgents(ids: string[] | undefined, place: (index: number) => Place): void {
+  checkAgents(ids: string[] | undefined, place: (index: number) => FileAndLine): void {
     ids?.forEach((id, index) => {
       if (!this.agentIds.includes(id)) this.refuse(place(index), `unknown agent "${id}".`, suggest(id, this.agentIds))
     })
   }
 
   /** Names become file names, keys and parts of commands. */
-  checkName(name: string, place: () => Place): boolean {
+  checkName(name: string, place: () => FileAndLine): boolean {
     const valid = /^[A-Za-z0-9][\w-]{0,63}$/.test(name)
     if (!valid)
       this.refuse(place(), `"${name}" cannot be a name.`, 'Use up to 64 letters, digits, hyphens and underscores.')

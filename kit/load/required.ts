@@ -2,13 +2,13 @@
 import { suggest } from '../nearest.ts'
 import { listOf } from '../text.ts'
 import type { Layer } from './layer.ts'
-import type { Place, Problems } from './problems.ts'
+import type { FileAndLine, Problems } from './problems.ts'
 import type { HookSettings } from './specs.ts'
 
 export interface Requirement {
   item: string
   adjustable: string[]
-  place(): Place
+  place(): FileAndLine
 }
 
 const HANDLER_KEYS = [
@@ -35,7 +35,12 @@ export function requirementsOf({ manifest, place }: Layer): Requirement[] {
   })
 }
 
-export function checkAdjustable(item: string, adjustable: string[], place: () => Place, problems: Problems): void {
+export function checkAdjustable(
+  item: string,
+  adjustable: string[],
+  place: () => FileAndLine,
+  problems: Problems,
+): void {
   const known = [...(KEYS[`${item.split('/')[0]}`] ?? []), 'accept']
   for (const key of adjustable) {
     if (!known.includes(key.replace(/^options\..+/, 'options')))

@@ -3,7 +3,7 @@ import { unique } from '../../system/grouped.ts'
 import { Refusal } from '../errors.ts'
 
 /** Folders from the project root, perhaps with wildcards. Undefined for the whole project. */
-export type Scope = string[] | undefined
+export type FolderScope = string[] | undefined
 
 export function foldersIn(paths: string[]): string[] {
   const folders = paths.map((path) => path.replace(/^\.?\//, '').replace(/(\/\*\*(\/\*)?|\/)$/, ''))
@@ -20,13 +20,13 @@ const inFolder = (folder: string, path: string): string =>
   `${path}/`.startsWith(`${folder}/`) ? path : `${folder}/${path}`
 
 /** The scope of a kit that a kit in `outer` extends with `inner`. */
-export function nested(outer: Scope, inner: Scope): Scope {
+export function nested(outer: FolderScope, inner: FolderScope): FolderScope {
   if (!outer || !inner) return outer ?? inner
   return unique(outer.flatMap((folder) => inner.map((path) => inFolder(folder, path))))
 }
 
 /** The scope of a kit that is reached in two ways. */
-export const joined = (a: Scope, b: Scope): Scope => a && b && unique([...a, ...b]).sort()
+export const joined = (a: FolderScope, b: FolderScope): FolderScope => a && b && unique([...a, ...b]).sort()
 
 function globIn(folder: string, glob: string): string {
   if (glob.startsWith('!')) return `!${globIn(folder, glob.slice(1))}`

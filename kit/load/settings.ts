@@ -3,7 +3,7 @@ import { isRecord } from '../../system/values.ts'
 import type { Item } from '../model.ts'
 import { findSecret, isIndirect, isLabelled } from '../secrets.ts'
 import type { KitInput } from './items.ts'
-import type { Place, Problems } from './problems.ts'
+import type { FileAndLine, Problems } from './problems.ts'
 
 /** Named like `claude.env.EDITOR`. `agents` holds its one agent. */
 export interface Setting extends Item {
@@ -12,7 +12,7 @@ export interface Setting extends Item {
   /** It is a list whose members join those of other kits, and the user's. */
   adds?: true
   /** Where the kit sets it. The lockfile does not keep this. */
-  place?: Place
+  place?: FileAndLine
 }
 
 /** The words of a command line mean nothing one by one. */
@@ -52,7 +52,7 @@ export function secretIn(value: unknown, at: string[] = []): string | undefined 
     .find(Boolean)
 }
 
-export function refuseSecretIn(value: unknown, at: string[], place: () => Place, problems: Problems): void {
+export function refuseSecretIn(value: unknown, at: string[], place: () => FileAndLine, problems: Problems): void {
   const kind = secretIn(value, at)
   if (!kind) return
   const next = "Keep it in each person's environment, or refer to a variable in that agent's own way."

@@ -2,9 +2,9 @@
 import { partsIn, textsIn } from '../../system/values.ts'
 
 /** Compiling a pattern costs a hook call more than running it, so each is tried only if the text has one of its hints. */
-export type Shape = [hints: string[], pattern: RegExp]
+export type KeyShape = [hints: string[], pattern: RegExp]
 
-export const KEYS: Record<string, Shape> = {
+export const KEYS: Record<string, KeyShape> = {
   'private key': [['PRIVATE KEY'], /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\\n|\s)+[\w+/=:,\\\s-]{40,}/g],
   'AWS access key': [['AKIA', 'ASIA'], /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g],
   'GitHub token': [
@@ -23,7 +23,7 @@ export const KEYS: Record<string, Shape> = {
 }
 const PLACEHOLDER = /example|dummy|placeholder|redacted|your[_-]|(\w)\1{7}/i
 
-export const hinted = (text: string, [hints]: Shape): boolean => hints.some((hint) => text.includes(hint))
+export const hinted = (text: string, [hints]: KeyShape): boolean => hints.some((hint) => text.includes(hint))
 
 /** The kind of the first live-looking key in `text`, such as "GitHub token". Documentation placeholders do not count. */
 export function findSecret(text: string): string | undefined {

@@ -7,7 +7,7 @@ import { textMatches } from '../../system/glob.ts'
 import { holds, LIKELY, least, type Match, NO, surest, UNCHECKED, YES } from './match.ts'
 
 /** One program with its arguments. */
-export interface Invocation {
+export interface JudgedProgram {
   program: string
   args: string[]
   /** `args` as patterns see them. */
@@ -27,9 +27,9 @@ function runsHiddenText({ program, args, runsDownload }: ShellCommand): boolean 
   return runsDownload === true || (runsText && args.at(-1) === UNKNOWN)
 }
 
-export function invocationsOf(commands: ShellCommand[]): Invocation[] {
+export function invocationsOf(commands: ShellCommand[]): JudgedProgram[] {
   const wrappers = new Set<ShellWrapper>()
-  const found: Invocation[] = []
+  const found: JudgedProgram[] = []
   for (const command of commands) {
     const { program, args, subcommand } = command
     for (const wrapper of command.wrappers) wrappers.add(wrapper)
@@ -112,7 +112,7 @@ function wordsMatch(pattern: string[], words: string[]): Match {
 
 const SHORT_OPTIONS = /^-[a-zA-Z]{1,4}$/
 
-function hasOption(option: string, { args, command }: Invocation): Match {
+function hasOption(option: string, { args, command }: JudgedProgram): Match {
   if (withValuesApart(args).some((word) => textMatches(option, word))) return YES
   if (SHORT_OPTIONS.test(option)) {
     const letters = (command?.flags ?? args).filter((flag) => SHORT_OPTIONS.test(flag)).join('')
@@ -128,7 +128,7 @@ function programMatch({ words, options }: CommandPattern, program: string): Matc
   return options || words.length > 2 || (words[1] ?? '*') !== '*' ? LIKELY : UNCHECKED
 }
 
-export function commandMatch(pattern: CommandPattern, invocation: Invocation): Match {
+export function commandMatch(pattern: CommandPattern, invocation: JudgedProgram): Match {
   let match = programMatch(pattern, invocation.program)
   if (!match) return NO
   const { words, args, command } = invocation
@@ -144,7 +144,7 @@ export function commandMatch(pattern: CommandPattern, invocation: Invocation): M
 export function shellMatch(
   { any, except }: Patterns<CommandPattern>,
   contains: string[] | undefined,
-  invocations: Invocation[],
+  invocations: JudgedProgram[],
 ): Match {
   return surest(invocations, (invocation) => {
     const matches = (pattern: CommandPattern): Match => commandMatch(pattern, invocation)

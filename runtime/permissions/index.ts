@@ -7,7 +7,7 @@ import type { ShellCommand, ShellScript } from '../../shell/types.ts'
 import { MARK } from '../conversation.ts'
 import type { PermissionIndex, PermissionPlan } from '../protocol.ts'
 import { commandIsWithin } from '../within.ts'
-import { type Invocation, invocationsOf, shellMatch, textOf } from './commands.ts'
+import { invocationsOf, type JudgedProgram, shellMatch, textOf } from './commands.ts'
 import { Files, readsOf, writesOf } from './files.ts'
 import { holds, isCued, LIKELY, type Match, NO, YES } from './match.ts'
 import { pushedBranches, pushMatch } from './pushes.ts'
@@ -27,7 +27,7 @@ export class JudgedCall {
   private readonly question: Question
   private readonly commands: ShellCommand[]
   private readonly text: string | undefined
-  private invocations?: Invocation[]
+  private invocations?: JudgedProgram[]
   private branches?: string[]
   private writes?: Files
   private reads?: Files
@@ -101,7 +101,7 @@ export class JudgedCall {
     return match && holds(contains, wholeText(input)) ? match : NO
   }
 
-  private invoked(): Invocation[] {
+  private invoked(): JudgedProgram[] {
     this.invocations ??= invocationsOf(this.commands)
     return this.invocations
   }

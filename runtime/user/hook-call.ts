@@ -16,7 +16,7 @@ import { answerOf, broken, brokenProject, type Level, projectHost } from './both
 import { claim, type Side, sightings } from './calls.ts'
 import { trustNotice } from './notice.ts'
 import type { Share } from './personal.ts'
-import { type Place, type ProjectKit, placeOf, projectKit } from './project-kit.ts'
+import { type InstalledKit, placeOf, projectKit, type StartPlace } from './project-kit.ts'
 import type { UserAgent, UserPlan } from './protocol.ts'
 import { type Shares, sharesIn } from './shares.ts'
 import { isTrusted } from './trust.ts'
@@ -25,7 +25,7 @@ type Dispatcher = typeof import('../dispatcher.ts')
 type Personal = typeof import('./personal.ts')
 
 /** Projects' run times of every later version pass this, so it can only grow. */
-export interface Entry {
+export interface UserEntry {
   /** The folder of the personal kit's run time, and the loader for it. */
   folder: string
   cache: CodeCache
@@ -40,15 +40,15 @@ class Call {
   private readonly started = Date.now() - process.uptime() * 1000
   private readonly levels: Level[] = []
   private readonly processes: OwnProcess[] = []
-  private readonly entry: Entry
+  private readonly entry: UserEntry
   private readonly own: UserAgent
   private readonly payload: Payload | undefined
   private readonly input: string
-  private readonly place: Place
+  private readonly place: StartPlace
   private projectCache: CodeCache | undefined
   private codec: Codec | undefined
 
-  constructor(entry: Entry, own: UserAgent, input: string, payload: Payload | undefined) {
+  constructor(entry: UserEntry, own: UserAgent, input: string, payload: Payload | undefined) {
     this.entry = entry
     this.own = own
     this.input = input
@@ -66,13 +66,13 @@ class Call {
     return sightings([this.place.start, this.entry.agent, session_id ?? sessionId ?? conversation_id].join('\0'), now)
   }
 
-  answer(side: Side, kit: ProjectKit | undefined, trusted: boolean): void {
+  answer(side: Side, kit: InstalledKit | undefined, trusted: boolean): void {
     if (kit) this.addBoth(side, kit, trusted)
     else this.addPersonal({ replaced: [] })
     this.run()
   }
 
-  private addBoth(side: Side, kit: ProjectKit, trusted: boolean): void {
+  private addBoth(side: Side, kit: InstalledKit, trusted: boolean): void {
     const shares = this.sharesWith(kit, trusted)
     const { agent, event } = this.entry
     const powers = kit.plan?.agents[agent]?.events[event]
@@ -87,14 +87,14 @@ class Call {
   }
 
   /** A project's status line takes the place of the user's, and runs it with this variable set. */
-  answerStatus(kit: ProjectKit | undefined): void {
+  answerStatus(kit: InstalledKit | undefined): void {
     const replaced = (process.env.KIT_CHAINED && kit?.items) || []
     process.env.KIT_CHAINED = '1'
     this.addPersonal({ replaced })
     this.run()
   }
 
-  private sharesWith(kit: ProjectKit, trusted: boolean): Shares {
+  private sharesWith(kit: InstalledKit, trusted: boolean): Shares {
     const { event } = this.entry
     const events = trusted ? [] : this.sightings()
     const seen = events.includes(event) ? 'here' : events.length > 0 ? 'elsewhere' : undefined
@@ -137,7 +137,7 @@ class Call {
     }
   }
 
-  private addProject({ folder, cooperates }: ProjectKit): void {
+  private addProject({ folder, cooperates }: InstalledKit): void {
     const { agent, event } = this.entry
     const cache = codeCache(folder, `${codeFolder()}/${process.version}/${event}`)
     const start = { folder, project: this.project, agent, cache }
@@ -190,7 +190,7 @@ class Call {
 }
 
 /** The user's entry. */
-export function answer(given: Entry): void {
+export function answer(given: UserEntry): void {
   // Windows would look for a program in the project's folder first.
   if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1'
   const host = jsonIn<UserPlan>(`${given.folder}/user.json`).agents[given.agent]
@@ -218,7 +218,7 @@ function userAgent({ agents }: UserPlan, id: string): UserAgent | undefined {
 }
 
 /** Returns what a project's own entry is to do. `alone` answers as if there were no personal kit. */
-export function takeOver(given: Entry, project: string, alone: (input?: string) => void): () => void {
+export function takeOver(given: UserEntry, project: string, alone: (input?: string) => void): () => void {
   const plan = jsonIn<UserPlan>(`${given.folder}/user.json`)
   const hostKit = projectKit(project, given.agent)
   if (!hostKit?.plan || given.event === 'StatusLine' || process.env.KIT_TRIAL === '1') return alone

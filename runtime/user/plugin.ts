@@ -9,7 +9,7 @@ import { answerOf, broken, brokenProject, type Decode, projectHost } from './bot
 import { loadedProjects } from './loaded.ts'
 import { trustNotice } from './notice.ts'
 import type { Share } from './personal.ts'
-import { type Place, type ProjectKit, placeOf, projectKit } from './project-kit.ts'
+import { type InstalledKit, placeOf, projectKit, type StartPlace } from './project-kit.ts'
 import type { UserAgent, UserPlan } from './protocol.ts'
 import { type Shares, sharesIn } from './shares.ts'
 import { isTrusted } from './trust.ts'
@@ -36,7 +36,7 @@ class UserHost implements Host {
   private own: UserAgent | undefined
   private stamp: number | undefined
   /** By conversation: its first call shows where the agent started. */
-  private readonly places = new Map<string | undefined, Place>()
+  private readonly places = new Map<string | undefined, StartPlace>()
   private readonly personal = new Map<string, (share: Share) => Dispatch>()
   private readonly projects = new Map<string, Host>()
   private hasStatus = false
@@ -100,7 +100,7 @@ class UserHost implements Host {
     ]
   }
 
-  private sharesWith(kit: ProjectKit, own: UserAgent, place: Place, event: EventName, trusted: boolean): Shares {
+  private sharesWith(kit: InstalledKit, own: UserAgent, place: StartPlace, event: EventName, trusted: boolean): Shares {
     const seen = loadedProjects().has(place.project) ? 'here' : undefined
     // A run time that cooperates has left word by now if it was loaded, so the agent's files need not be asked.
     const ownHooks = kit.cooperates ? { files: [], approvals: [] } : own.ownHooks
@@ -118,7 +118,7 @@ class UserHost implements Host {
     return opened
   }
 
-  private forwarded(project: string, { folder }: ProjectKit): Pick<Host, 'wants' | 'dispatch'> {
+  private forwarded(project: string, { folder }: InstalledKit): Pick<Host, 'wants' | 'dispatch'> {
     try {
       const host =
         this.projects.get(project) ?? projectHost({ folder, project, agent: this.agent, cache: codeCache(folder) })

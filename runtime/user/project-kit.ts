@@ -9,13 +9,13 @@ import type { OwnHooks } from './protocol.ts'
 
 const MANIFEST = '.kit/kit.yaml'
 
-export interface Place {
+export interface StartPlace {
   /** Where the agent started. */
   start: string
   project: string
 }
 
-export interface ProjectKit {
+export interface InstalledKit {
   /** The folder of its run time. */
   folder: string
   /** Undefined where it cannot be read. */
@@ -26,7 +26,7 @@ export interface ProjectKit {
   cooperates: boolean
 }
 
-export function placeOf(folder: string): Place {
+export function placeOf(folder: string): StartPlace {
   const start = realFolder(folder)
   return { start, project: projectAround(start, MANIFEST) }
 }
@@ -45,7 +45,7 @@ export function itemsFor({ handlers }: RuntimePlan, folder: string, agent: strin
 }
 
 /** Undefined where the project has no kit for this agent. Nothing that a clone holds makes it throw. */
-export function projectKit(project: string, agent: string): ProjectKit | undefined {
+export function projectKit(project: string, agent: string): InstalledKit | undefined {
   if (!existsSync(`${project}/${MANIFEST}`)) return undefined
   const folder = `${project}/.kit/runtime`
   const cooperates = textIn(`${folder}/hook.cjs`).includes('takeOver')
@@ -62,13 +62,13 @@ export function projectKit(project: string, agent: string): ProjectKit | undefin
 }
 
 /** The project's files that would register its hooks for an agent started here. */
-export const registrations = ({ files }: OwnHooks, { start, project }: Place): string[] =>
+export const registrations = ({ files }: OwnHooks, { start, project }: StartPlace): string[] =>
   files.flatMap(({ path, fromSubfolder }) =>
     (fromSubfolder || start === project) && textIn(`${project}/${path}`).includes('.kit/runtime/hook.cjs') ? path : [],
   )
 
 /** Whether the agent's files show that it runs the project's own registration. Any doubt is a no. */
-export function looksRegistered(ownHooks: OwnHooks, place: Place, event: EventName): boolean {
+export function looksRegistered(ownHooks: OwnHooks, place: StartPlace, event: EventName): boolean {
   if (registrations(ownHooks, place).length === 0) return false
   const project = JSON.stringify(place.project)
     .slice(1, -1)

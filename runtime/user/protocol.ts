@@ -3,7 +3,7 @@ import type { EventName } from '../../kit/event.ts'
 import type { Guest } from '../payload.ts'
 
 /** A text that a file of the agent's must hold. `{project}` and `{snake_event}` are filled in. */
-export interface Approval {
+export interface ApprovalSign {
   file: string
   /** A regular expression. */
   pattern: string
@@ -13,7 +13,7 @@ export interface Approval {
 export interface OwnHooks {
   /** The project's files that register it, each with whether it is loaded from a subfolder too. */
   files: { path: string; fromSubfolder?: boolean }[]
-  approvals: Approval[]
+  approvals: ApprovalSign[]
   /** It has no such registration at all. */
   isAbsent?: true
 }

@@ -1,14 +1,14 @@
 // Decides, for one call, what the user's entry runs of each kit.
 import type { EventName } from '../../kit/event.ts'
 import type { Share } from './personal.ts'
-import { looksRegistered, type Place, type ProjectKit, registrations } from './project-kit.ts'
+import { type InstalledKit, looksRegistered, registrations, type StartPlace } from './project-kit.ts'
 import type { OwnHooks } from './protocol.ts'
 
 export interface Situation {
   event: EventName
-  place: Place
+  place: StartPlace
   ownHooks: OwnHooks
-  kit: ProjectKit
+  kit: InstalledKit
   trusted: boolean
   /** Whether the project's own entry was seen to fire: on this event, on another, or not at all. */
   seen?: 'here' | 'elsewhere'

@@ -1,5 +1,5 @@
 import { LimitReached } from '../budget.ts'
-import { type Effects, type Invocation, type Launch, type Programs, removals } from '../program.ts'
+import { type Effects, type Invocation, type Programs, removals, type StartedByProgram } from '../program.ts'
 import { UNKNOWN } from '../unknown.ts'
 import { few, fill } from './fan-out.ts'
 
@@ -55,7 +55,7 @@ class Search {
   private readonly deleted: string[][] = []
   private readonly printed: string[][] = []
   private readonly writes: string[] = []
-  private readonly launches: Launch[] = []
+  private readonly launches: StartedByProgram[] = []
   private readonly depth: string | undefined
 
   constructor(

@@ -5,7 +5,7 @@ import { homeFolder } from '../../system/paths.ts'
 import { byName } from '../arguments.ts'
 import { LimitReached } from '../budget.ts'
 import { tempFolder } from '../locate.ts'
-import type { Effects, Launch } from '../program.ts'
+import type { Effects, StartedByProgram } from '../program.ts'
 import { UNKNOWN } from '../unknown.ts'
 
 /** `perl` stands for Ruby and PHP too: backticks run a shell, and calls need no parentheses. */
@@ -190,7 +190,7 @@ function receiver(tokens: string[], method: number): string[] {
     : tokens.slice(Math.max(0, method - 2), method - 1)
 }
 
-function launchOf(args: string[][]): Launch {
+function launchOf(args: string[][]): StartedByProgram {
   const folderAt = args.flat().indexOf('cwd')
   const folder = folderAt < 0 ? undefined : pathValue(args.flat().slice(folderAt + 2, folderAt + 3))
   const positional = args.filter((arg) => arg.length && arg[0] !== '{' && arg[1] !== '=' && !arg.includes('=>'))

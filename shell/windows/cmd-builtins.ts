@@ -2,8 +2,8 @@
 import { posix } from 'node:path'
 import { byName } from '../arguments.ts'
 import { UNKNOWN } from '../unknown.ts'
-import type { Switches } from './programs.ts'
-import { asLines, flag, type Step, searchIn } from './step.ts'
+import type { SlashArguments } from './programs.ts'
+import { asLines, flag, searchIn, type WindowsStep } from './step.ts'
 
 /** A file's name is looked for in every folder, and a folder is emptied. */
 function everywhere(path: string): string[] {
@@ -12,7 +12,7 @@ function everywhere(path: string): string[] {
   return isFolder ? searchIn(path, [], true) : searchIn(posix.dirname(path), [name], true)
 }
 
-export const builtinOf = byName<(args: Switches) => Step>({
+export const builtinOf = byName<(args: SlashArguments) => WindowsStep>({
   'rd rmdir': (args) => ({ argv: ['rm', ...flag('-r', args.has('s')), '--', ...args.paths] }),
   'del erase': (args) => ({ argv: ['rm', '--', ...(args.has('s') ? args.paths.flatMap(everywhere) : args.paths)] }),
   'md mkdir': ({ paths }) => ({ argv: ['mkdir', '--', ...paths] }),

@@ -1,5 +1,5 @@
 // cmd.exe's grammar. Words keep their quotes and variables, which are dealt with when a command runs.
-import type { Budget } from '../budget.ts'
+import type { WorkLimit } from '../budget.ts'
 import { Scanner } from './scanner.ts'
 
 export interface CmdRedirect {
@@ -22,14 +22,14 @@ const CONDITION = new RegExp(
 )
 const LOOP = /for\s+([^%\r\n]{0,200})%%?([a-z])\s+in\s*\(([^\r\n]{0,1000}?)\)\s*do\b/iy
 
-export function parseCmd(script: string, budget: Budget): CmdPipeline[] {
+export function parseCmd(script: string, budget: WorkLimit): CmdPipeline[] {
   return new Parser(new Scanner(script), budget).pipelines(false, false)
 }
 
 class Parser {
   constructor(
     private readonly scanner: Scanner,
-    private readonly budget: Budget,
+    private readonly budget: WorkLimit,
   ) {}
 
   /** Up to the `)` of the group that is open, or with `oneLine` to the end of the line. */

@@ -1,29 +1,29 @@
 // Follows a line the way cmd.exe would. Each method takes what is piped in, and returns what would be printed.
 import type { Streams } from '../describe.ts'
-import type { Host } from '../dialect.ts'
-import type { Scope } from '../scope.ts'
+import type { CommonReader } from '../dialect.ts'
+import type { ShellScope } from '../scope.ts'
 import { UNKNOWN } from '../unknown.ts'
 import { builtinOf } from './cmd-builtins.ts'
 import { type CmdPipeline, type CmdStage, parseCmd } from './cmd-parser.ts'
 import { environmentValue, pathOf, sendTo, setEnvironment, streamsOf } from './places.ts'
-import { programStep, Switches } from './programs.ts'
+import { programStep, SlashArguments } from './programs.ts'
 import { fromLines, takeStep } from './step.ts'
 
 export class Cmd {
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: CommonReader) {}
 
-  script(text: string, scope: Scope, stdin: string): string {
+  script(text: string, scope: ShellScope, stdin: string): string {
     return this.pipelines(parseCmd(text, this.host.budget), scope, stdin)
   }
 
-  private pipelines(pipelines: CmdPipeline[], scope: Scope, stdin: string): string {
+  private pipelines(pipelines: CmdPipeline[], scope: ShellScope, stdin: string): string {
     const { flow, budget } = this.host
     const read = (stage: CmdStage, piped: string): string =>
       budget.descend(() => flow.command(() => this.stage(stage, scope, piped)))
     return pipelines.map((stages) => budget.pay([flow.pipeline(stages, stdin, read)])).join('')
   }
 
-  private stage(stage: CmdStage, scope: Scope, stdin: string): string {
+  private stage(stage: CmdStage, scope: ShellScope, stdin: string): string {
     const streams = streamsOf(stdin)
     for (const { operator, target } of stage.redirects) {
       const file = this.expand(target, scope)
@@ -36,14 +36,14 @@ export class Cmd {
     return this.host.around(streams, scope, read)
   }
 
-  private loop({ variable, options, set, each }: Extract<CmdStage, { each: unknown }>, scope: Scope): string {
+  private loop({ variable, options, set, each }: Extract<CmdStage, { each: unknown }>, scope: ShellScope): string {
     return this.host.budget.loop(this.items(set.trim(), options, scope), UNKNOWN, (item) => {
       scope.variables[`%${variable}`] = [item]
       return this.pipelines(each, scope, UNKNOWN)
     })
   }
 
-  private items(set: string, options: string, scope: Scope): string[] {
+  private items(set: string, options: string, scope: ShellScope): string[] {
     if (/\/f/i.test(options)) {
       const line = /^['`]/.test(set) ? set.slice(1, -1).replace(/\^(.)/g, '$1') : `type ${set}`
       return fromLines(this.host.flow.substitute(() => this.script(line, scope, UNKNOWN)))
@@ -54,7 +54,7 @@ export class Cmd {
   }
 
   /** The word with its variables filled in, and without its quotes. */
-  private expand(word: string, scope: Scope): string {
+  private expand(word: string, scope: ShellScope): string {
     const filled = word.replace(
       /%%?(?:~[fdpnx]*?)?([a-z])(?![\w%])|[%!]([\w()]+)(:[^%!]{0,99})?[%!]/gi,
       (whole, letter, name, change) => {
@@ -67,7 +67,7 @@ export class Cmd {
     return filled.replaceAll('"', '')
   }
 
-  private command(given: string[], scope: Scope, streams: Streams): string {
+  private command(given: string[], scope: ShellScope, streams: Streams): string {
     const { host } = this
     // `start "title" /b program`
     const own = /^start$/i.test(given[0] ?? '') ? given.slice(given[1]?.[0] === '"' ? 2 : 1) : given
@@ -91,7 +91,7 @@ export class Cmd {
       return host.around(streams, scope, () => '')
     }
     const builtin = builtinOf(name)
-    if (builtin) return takeStep(builtin(new Switches(args)), [name, ...args], host, scope, streams)
+    if (builtin) return takeStep(builtin(new SlashArguments(args)), [name, ...args], host, scope, streams)
     const { step, written } = programStep([word, ...args])
     return takeStep(step, written, host, scope, streams)
   }

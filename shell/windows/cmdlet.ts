@@ -1,8 +1,8 @@
 import type { Parameters, Signature } from './parameters.ts'
-import type { Step } from './step.ts'
+import type { WindowsStep } from './step.ts'
 
 /** One start of a cmdlet. */
-export interface Call {
+export interface CmdletStart {
   given: Parameters
   cwd: string | undefined
   stdin: string
@@ -13,7 +13,7 @@ export interface Call {
 export interface Cmdlet extends Signature {
   /** Its output stands for files: always, or if its input does. */
   listsFiles?: true | 'as piped'
-  step(call: Call): Step
+  step(call: CmdletStart): WindowsStep
 }
 
 /** Keys list cmdlets that behave alike, each followed by its aliases in lower case. */

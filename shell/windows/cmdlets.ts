@@ -2,18 +2,18 @@
 import { posix } from 'node:path'
 import { locate } from '../locate.ts'
 import { isKnown, UNKNOWN } from '../unknown.ts'
-import type { Call, Cmdlet, Cmdlets } from './cmdlet.ts'
+import type { Cmdlet, CmdletStart, Cmdlets } from './cmdlet.ts'
 import { FILE_CMDLETS } from './file-cmdlets.ts'
 import { newTempFile, pathOf } from './places.ts'
 import { programStep } from './programs.ts'
-import { asLines, type Step } from './step.ts'
+import { asLines, type WindowsStep } from './step.ts'
 
 /** Some of a list of files: still in the same folders, but no longer everything there. */
-const someOf = ({ stdin }: Call): Step => ({ output: stdin.replace(/\*(?=\/?$)/gm, UNKNOWN) })
+const someOf = ({ stdin }: CmdletStart): WindowsStep => ({ output: stdin.replace(/\*(?=\/?$)/gm, UNKNOWN) })
 
 const option = (name: string, values: string[]): string[] => values.flatMap((value) => [name, pathOf(value)])
 
-function start({ given }: Call): Step {
+function start({ given }: CmdletStart): WindowsStep {
   const line = given.all('argumentlist').join(' ')
   const words = line.match(/(?:"[^"]*"|[^\s"])+/g)?.map((word) => word.replaceAll('"', '')) ?? []
   const { written, step } = programStep([given.one('filepath') ?? UNKNOWN, ...words])
@@ -23,7 +23,7 @@ function start({ given }: Call): Step {
   return { argv: folder.length ? ['env', ...folder, ...argv] : argv, into: file ? { file, append: false } : undefined }
 }
 
-function splitPath({ given, stdin }: Call): Step {
+function splitPath({ given, stdin }: CmdletStart): WindowsStep {
   const path = pathOf(given.one('path') ?? stdin.trim())
   if (given.has('leaf')) return { output: asLines([posix.basename(path)]) }
   return { output: asLines([isKnown(path) ? posix.dirname(path) : UNKNOWN]) }

@@ -4,7 +4,7 @@ import { byName } from '../arguments.ts'
 import { tempFolder } from '../locate.ts'
 import { DOWNLOADED, isKnown, UNKNOWN } from '../unknown.ts'
 import { newTempFile, pathOf } from './places.ts'
-import { flag, type Step } from './step.ts'
+import { flag, type WindowsStep } from './step.ts'
 
 /** What is made of downloaded text is still downloaded. */
 export const unknownFrom = (values: string[]): string[] => [
@@ -46,14 +46,14 @@ export const computedBy = byName<(values: string[], args: string[]) => string[]>
 
 const write =
   (append: boolean) =>
-  (_: string[], [file = UNKNOWN, stdin = '']: string[]): Step => ({
+  (_: string[], [file = UNKNOWN, stdin = '']: string[]): WindowsStep => ({
     argv: ['tee', ...flag('-a', append), '--', pathOf(file)],
     into: { file, append },
     stdin,
   })
 
 /** Methods that do what a program does. */
-export const stepOfMethod = byName<(values: string[], args: string[]) => Step>({
+export const stepOfMethod = byName<(values: string[], args: string[]) => WindowsStep>({
   'io.file::readalltext io.file::readalllines io.file::readallbytes io.file::readlines io.file::opentext io.file::openread io.streamreader::new':
     (_, [file = UNKNOWN]) => ({ argv: ['cat', '--', pathOf(file)] }),
   'io.file::writealltext io.file::writealllines io.file::writeallbytes io.file::create io.file::createtext io.streamwriter::new':

@@ -1,5 +1,5 @@
 // PowerShell's expressions, and the arguments of its commands.
-import type { Budget } from '../budget.ts'
+import type { WorkLimit } from '../budget.ts'
 import type { Scanner } from './scanner.ts'
 import { Strings } from './strings.ts'
 import { type Node, text } from './syntax.ts'
@@ -22,7 +22,7 @@ export class Expressions {
 
   constructor(
     private readonly scanner: Scanner,
-    private readonly budget: Budget,
+    private readonly budget: WorkLimit,
     private readonly parser: Statements,
   ) {
     this.strings = new Strings(scanner, () => this.group())

@@ -3,27 +3,27 @@ import { statSync } from 'node:fs'
 import { posix } from 'node:path'
 import { locate } from '../locate.ts'
 import { UNKNOWN } from '../unknown.ts'
-import type { Call, Cmdlets } from './cmdlet.ts'
+import type { CmdletStart, Cmdlets } from './cmdlet.ts'
 import { isFile, pathOf } from './places.ts'
-import { asLines, flag, fromLines, type Step, searchIn } from './step.ts'
+import { asLines, flag, fromLines, searchIn, type WindowsStep } from './step.ts'
 
 const FILTERS = 'filter include exclude'
 
 /** The paths that are given, or else piped in. */
-function pathsOf({ given, stdin }: Call): string[] {
+function pathsOf({ given, stdin }: CmdletStart): string[] {
   const named = [...given.all('path'), ...given.rest]
   return (named.length > 0 ? named : fromLines(stdin)).map(pathOf).filter(isFile)
 }
 
-const namesOf = ({ given }: Call): string[] => [...given.all('filter'), ...given.all('include')]
+const namesOf = ({ given }: CmdletStart): string[] => [...given.all('filter'), ...given.all('include')]
 
 /** The paths, narrowed by `-Filter` and `-Include`. */
-function selected(call: Call): string[] {
+function selected(call: CmdletStart): string[] {
   const names = namesOf(call)
   return pathsOf(call).flatMap((path) => (names.length ? searchIn(path, names, call.given.has('recurse')) : path))
 }
 
-function isPlainFile(path: string, { cwd }: Call): boolean {
+function isPlainFile(path: string, { cwd }: CmdletStart): boolean {
   try {
     return statSync(locate(cwd, path) ?? '').isFile()
   } catch {
@@ -31,7 +31,7 @@ function isPlainFile(path: string, { cwd }: Call): boolean {
   }
 }
 
-function list(call: Call): Step {
+function list(call: CmdletStart): WindowsStep {
   const { given } = call
   if (/^env:/i.test(given.one('path') ?? '')) return { argv: ['printenv'] }
   const paths = given.has('path') || call.pipesFiles ? pathsOf(call) : ['.']
@@ -41,13 +41,13 @@ function list(call: Call): Step {
   return { argv: ['ls', ...paths], output: asLines(found) }
 }
 
-function transfer(program: string, call: Call, target: string): Step {
+function transfer(program: string, call: CmdletStart, target: string): WindowsStep {
   const sources = selected(call)
   if (sources.length === 0) return {}
   return { argv: [program, ...flag('-r', call.given.has('recurse')), '--', ...sources, pathOf(target)] }
 }
 
-function write(call: Call, paths: string[], append: boolean): Step {
+function write(call: CmdletStart, paths: string[], append: boolean): WindowsStep {
   const files = paths.map(pathOf).filter(isFile)
   if (paths.length > 0 && files.length === 0) return { into: { file: '', append } }
   const { given } = call
@@ -57,7 +57,7 @@ function write(call: Call, paths: string[], append: boolean): Step {
   return { argv, into: { file, append }, stdin: values.length > 0 ? asLines(values) : undefined }
 }
 
-function create(call: Call, kind = call.given.one('itemtype') ?? 'file'): Step {
+function create(call: CmdletStart, kind = call.given.one('itemtype') ?? 'file'): WindowsStep {
   const { given } = call
   const name = given.one('name')
   const folders = given.has('path') ? [...given.all('path'), ...given.rest] : ['.']

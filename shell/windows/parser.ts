@@ -1,15 +1,15 @@
 // PowerShell's statements. Text that is not valid is passed over, so that what follows it is still read.
-import type { Budget } from '../budget.ts'
+import type { WorkLimit } from '../budget.ts'
 import { Expressions, type Statements } from './expressions.ts'
 import { Scanner } from './scanner.ts'
-import { type Node, type Redirect, type Stage, text } from './syntax.ts'
+import { type Node, type PipelineStage, type Redirect, text } from './syntax.ts'
 
 const KEYWORD =
   /(?:if|while|for|foreach|switch|param|until)(?=\s*\(|\s+-\w+)|(?:do|try|catch|finally|trap|begin|process|end|default)(?=\s*[{[])|(?:function|filter|return|throw)(?=\s)/iy
 const STARTS_EXPRESSION = /[$([{'"\u2018-\u201E!,+-]|@[({'"]|\d+(?:\.\d+)?(?:[kmgt]b)?(?![\w\\]|\.\w)/iy
 const ENDS_STAGE = /[\r\n;|&)}]|$/y
 
-export function parsePowerShell(script: string, budget: Budget): Node[] {
+export function parsePowerShell(script: string, budget: WorkLimit): Node[] {
   return new Parser(new Scanner(script), budget).statements('')
 }
 
@@ -18,7 +18,7 @@ class Parser implements Statements {
 
   constructor(
     private readonly scanner: Scanner,
-    private readonly budget: Budget,
+    private readonly budget: WorkLimit,
   ) {
     this.expressions = new Expressions(scanner, budget, this)
   }
@@ -94,7 +94,7 @@ class Parser implements Statements {
     return { type: 'pipeline', stages }
   }
 
-  private stage(): Stage {
+  private stage(): PipelineStage {
     const { scanner, expressions } = this
     const redirects: Redirect[] = []
     if (scanner.sees(STARTS_EXPRESSION)) {

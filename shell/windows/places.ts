@@ -2,7 +2,7 @@
 import { homeFolder } from '../../system/paths.ts'
 import type { Streams } from '../describe.ts'
 import { locate, tempFolder } from '../locate.ts'
-import { type Scope, variable } from '../scope.ts'
+import { type ShellScope, variable } from '../scope.ts'
 import { published } from '../unknown.ts'
 
 const USUAL: Record<string, string> = {
@@ -33,13 +33,13 @@ export const isFile = (path: string): boolean => !/^[a-z]{2,}:/i.test(path)
 export const newTempFile = (): string => `${tempFolder()}/tmpXXXX.tmp`
 
 /** Letter case does not count in a name. */
-export function environmentValue(given: string, scope: Scope): string {
+export function environmentValue(given: string, scope: ShellScope): string {
   const name = given.toUpperCase()
   const usual = scope.variables[name] ? undefined : USUAL[name]
   return usual === undefined ? variable(name, scope) : pathOf(usual)
 }
 
-export function setEnvironment(given: string, value: string, scope: Scope): void {
+export function setEnvironment(given: string, value: string, scope: ShellScope): void {
   const name = given.toUpperCase()
   scope.variables[name] = [value]
   scope.env = { ...scope.env, [name]: published(value) }
@@ -52,7 +52,7 @@ export function sendTo(
   streams: Streams,
   target: string,
   how: { output: boolean; append: boolean },
-  scope: Scope,
+  scope: ShellScope,
 ): void {
   const file = /^(nul:?)?$/i.test(target) ? '/dev/null' : pathOf(target)
   streams.writes.push(file)

@@ -1,7 +1,7 @@
 // Follows a script the way PowerShell would. Each method takes what is piped in, and returns what would be printed.
 import type { Streams } from '../describe.ts'
-import type { Host } from '../dialect.ts'
-import { type Scope, subshell } from '../scope.ts'
+import type { CommonReader } from '../dialect.ts'
+import { type ShellScope, subshell } from '../scope.ts'
 import { UNKNOWN } from '../unknown.ts'
 import { cmdletOf } from './cmdlets.ts'
 import { type Argument, Parameters, wordsOf } from './parameters.ts'
@@ -9,7 +9,7 @@ import { parsePowerShell } from './parser.ts'
 import { sendTo, streamsOf } from './places.ts'
 import { programStep } from './programs.ts'
 import { fromLines, takeStep } from './step.ts'
-import type { Node, NodeOf, Stage } from './syntax.ts'
+import type { Node, NodeOf, PipelineStage } from './syntax.ts'
 import { setVariable, soleExpression, Values } from './values.ts'
 
 /** The variables that a list of parameters declares. */
@@ -35,26 +35,26 @@ export class PowerShell {
   /** The latest output that stands for files. */
   private files: string | undefined
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: CommonReader) {
     this.values = new Values(host, (node, scope) => this.statement(node, scope, UNKNOWN))
   }
 
-  script(text: string, scope: Scope, stdin: string): string {
+  script(text: string, scope: ShellScope, stdin: string): string {
     return this.statements(parsePowerShell(text, this.host.budget), scope, stdin)
   }
 
-  private statements(body: Node[], scope: Scope, stdin: string): string {
+  private statements(body: Node[], scope: ShellScope, stdin: string): string {
     return body.map((node) => this.statement(node, scope, stdin)).join('')
   }
 
-  private statement(node: Node, scope: Scope, stdin: string): string {
+  private statement(node: Node, scope: ShellScope, stdin: string): string {
     const { budget, flow } = this.host
     const output = budget.descend(() => flow.command(() => this.visit(node, scope, stdin)))
     budget.spend(output.length)
     return output
   }
 
-  private visit(node: Node, scope: Scope, stdin: string): string {
+  private visit(node: Node, scope: ShellScope, stdin: string): string {
     switch (node.type) {
       case 'pipeline':
         return this.pipeline(node.stages, scope, stdin)
@@ -79,13 +79,13 @@ export class PowerShell {
     }
   }
 
-  private clauses({ name, parts }: NodeOf<'keyword'>, scope: Scope, stdin: string): string {
+  private clauses({ name, parts }: NodeOf<'keyword'>, scope: ShellScope, stdin: string): string {
     if (name === 'param' && this.running.size > 0) return ''
     return parts.map((part) => this.statement(part, scope, stdin)).join('')
   }
 
   /** Reads each branch from the same folder and variables. */
-  private branches(parts: Node[], scope: Scope, stdin: string): string {
+  private branches(parts: Node[], scope: ShellScope, stdin: string): string {
     const { alternatives } = this.host
     const tests = parts.filter((part) => part.type === 'group')
     const bodies: (Node | undefined)[] = parts.filter((part) => part.type === 'block')
@@ -103,20 +103,20 @@ export class PowerShell {
     return output
   }
 
-  private each(variable: string, items: string[], bodies: Node[], scope: Scope): string {
+  private each(variable: string, items: string[], bodies: Node[], scope: ShellScope): string {
     return this.host.budget.loop(items, UNKNOWN, (item) => {
       setVariable(variable, [item], scope)
       return this.statements(bodies, scope, UNKNOWN)
     })
   }
 
-  private pipeline(stages: Stage[], scope: Scope, stdin: string): string {
+  private pipeline(stages: PipelineStage[], scope: ShellScope, stdin: string): string {
     const { flow } = this.host
-    if (stages.length === 1) return this.stage(stages[0] as Stage, scope, stdin)
+    if (stages.length === 1) return this.stage(stages[0] as PipelineStage, scope, stdin)
     return flow.pipeline(stages, stdin, (stage, piped) => flow.command(() => this.stage(stage, scope, piped)))
   }
 
-  private stage({ node, redirects }: Stage, scope: Scope, stdin: string): string {
+  private stage({ node, redirects }: PipelineStage, scope: ShellScope, stdin: string): string {
     const { host, values } = this
     host.budget.spend(stdin.length + 1000)
     const streams = streamsOf(stdin)
@@ -128,7 +128,7 @@ export class PowerShell {
     return host.call(['echo', printed.join('\n')], scope, streams)
   }
 
-  private command([first, ...words]: Node[], scope: Scope, streams: Streams): string {
+  private command([first, ...words]: Node[], scope: ShellScope, streams: Streams): string {
     const { host, values } = this
     if (!first) return ''
     const word = first.type === 'block' ? '' : values.text(first, scope)
@@ -146,7 +146,7 @@ export class PowerShell {
     return this.start(meant(loops ? 'Select-Object' : word, args), args, scope, streams)
   }
 
-  private start(word: string, args: Argument[], scope: Scope, streams: Streams): string {
+  private start(word: string, args: Argument[], scope: ShellScope, streams: Streams): string {
     const [name, cmdlet] = cmdletOf(word) ?? []
     if (!name || !cmdlet) {
       const { step, written } = programStep([word, ...wordsOf(args)])
@@ -165,7 +165,7 @@ export class PowerShell {
     return output
   }
 
-  private callFunction(definition: NodeOf<'function'>, args: Argument[], caller: Scope): string {
+  private callFunction(definition: NodeOf<'function'>, args: Argument[], caller: ShellScope): string {
     const names = definition.parameters.flatMap(declared)
     this.host.budget.spend(names.length * (args.length + 1) * 40)
     const given = new Parameters(args, { positional: names.join(' ') })

@@ -2,10 +2,10 @@
 import { byName } from '../arguments.ts'
 import { programName } from '../locate.ts'
 import { pathOf } from './places.ts'
-import { flag, type Step, searchIn } from './step.ts'
+import { flag, searchIn, type WindowsStep } from './step.ts'
 
 /** Arguments in the style `/s /q name`. */
-export class Switches {
+export class SlashArguments {
   readonly paths: string[] = []
   private readonly given: string[] = []
 
@@ -22,7 +22,7 @@ export class Switches {
   }
 }
 
-const windowsProgram = byName<(args: Switches) => Step>({
+const windowsProgram = byName<(args: SlashArguments) => WindowsStep>({
   findstr: (args) => {
     const patterns = args.has('c', 'g')
       ? [args.words.find((word) => /^\/c:/i.test(word))?.slice(3) ?? '']
@@ -57,7 +57,7 @@ function isPath(word: string): boolean {
 }
 
 /** How to list a program. Windows finds it whatever its letter case. */
-export function programStep([word = '', ...words]: string[]): { written: string[]; step: Step } {
+export function programStep([word = '', ...words]: string[]): { written: string[]; step: WindowsStep } {
   const path = pathOf(word)
   const name = programName(path).toLowerCase()
   const takesCode = /^(cmd|pwsh|powershell|(ba)?sh|wsl|ssh)$/.test(name)
@@ -65,5 +65,5 @@ export function programStep([word = '', ...words]: string[]): { written: string[
   const folder = path.slice(0, path.lastIndexOf('/') + 1)
   const isCmdlet = /^[A-Z][a-z]+\w*-[A-Z]\w+$/.test(path)
   const written = [isCmdlet || /\.(ps1|bat)$/.test(name) ? path : folder + name, ...args]
-  return { written, step: windowsProgram(name)?.(new Switches(words)) ?? {} }
+  return { written, step: windowsProgram(name)?.(new SlashArguments(words)) ?? {} }
 }

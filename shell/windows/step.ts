@@ -1,12 +1,12 @@
 // A cmdlet or one of cmd's commands is listed as the POSIX program that does the same, with itself as the wrapper.
 // So a handler or a permission that knows `rm` holds for `Remove-Item` and `del` too.
 import type { Streams } from '../describe.ts'
-import type { Host } from '../dialect.ts'
-import type { Scope } from '../scope.ts'
+import type { CommonReader } from '../dialect.ts'
+import type { ShellScope } from '../scope.ts'
 import { published } from '../unknown.ts'
 import { sendTo } from './places.ts'
 
-export interface Step {
+export interface WindowsStep {
   /** The program that does the same. Without one, the command is listed as it is. */
   argv?: string[]
   /** In place of what the program prints. */
@@ -17,7 +17,13 @@ export interface Step {
 }
 
 /** `written` is the command under its own name. */
-export function takeStep(step: Step, written: string[], host: Host, scope: Scope, given: Streams): string {
+export function takeStep(
+  step: WindowsStep,
+  written: string[],
+  host: CommonReader,
+  scope: ShellScope,
+  given: Streams,
+): string {
   const streams = { ...given, stdin: step.stdin ?? given.stdin, writes: [...given.writes] }
   if (step.into) sendTo(streams, step.into.file, { output: true, append: step.into.append }, scope)
   const { wrappers } = scope

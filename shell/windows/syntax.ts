@@ -7,7 +7,7 @@ export interface Redirect {
   target: Node
 }
 
-export interface Stage {
+export interface PipelineStage {
   node: Node
   redirects: Redirect[]
 }
@@ -33,7 +33,7 @@ export type Node =
   /** `-Name`, or `-Name:value`. */
   | { type: 'parameter'; name: string; value?: Node }
   | { type: 'command'; words: Node[] }
-  | { type: 'pipeline'; stages: Stage[] }
+  | { type: 'pipeline'; stages: PipelineStage[] }
   | { type: 'foreach'; variable: string; items: Node; body: Node }
   /** Any other keyword, with its conditions and blocks. Those of `elseif` and `else` belong to their `if`. */
   | { type: 'keyword'; name: string; parts: Node[] }

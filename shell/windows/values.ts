@@ -1,7 +1,7 @@
 // Works out PowerShell's expressions. Each value is a list of strings.
 import { homeFolder } from '../../system/paths.ts'
-import type { Host } from '../dialect.ts'
-import type { Scope } from '../scope.ts'
+import type { CommonReader } from '../dialect.ts'
+import type { ShellScope } from '../scope.ts'
 import { UNKNOWN } from '../unknown.ts'
 import { computedBy, operate, stepOfMethod, unknownFrom } from './dotnet.ts'
 import type { Argument } from './parameters.ts'
@@ -16,7 +16,7 @@ const CONSTANTS = new Map([
 ])
 
 /** PowerShell's variables are apart from the environment's, which share the table. */
-export function setVariable(name: string, values: string[], scope: Scope): void {
+export function setVariable(name: string, values: string[], scope: ShellScope): void {
   if (name.startsWith('env:')) setEnvironment(name.slice(4), values.join(' '), scope)
   else scope.variables[`$${name === 'psitem' ? '_' : name}`] = values
 }
@@ -33,27 +33,27 @@ export class Values {
 
   /** `run` reads a statement, and returns what it prints. */
   constructor(
-    private readonly host: Host,
-    private readonly run: (node: Node, scope: Scope) => string,
+    private readonly host: CommonReader,
+    private readonly run: (node: Node, scope: ShellScope) => string,
   ) {}
 
-  of(node: Node, scope: Scope): string[] {
+  of(node: Node, scope: ShellScope): string[] {
     const { budget } = this.host
     return budget.pay(budget.descend(() => this.evaluate(node, scope), 40))
   }
 
-  text(node: Node, scope: Scope): string {
+  text(node: Node, scope: ShellScope): string {
     return this.of(node, scope).join(' ')
   }
 
-  arguments(node: Node, scope: Scope): Argument[] {
+  arguments(node: Node, scope: ShellScope): Argument[] {
     if (node.type === 'parameter') return [{ name: node.name, values: node.value && this.of(node.value, scope) }]
     const table = node.type === 'splat' ? this.tables.get(node.name) : undefined
     this.host.budget.spend((table?.length ?? 0) * 100)
     return table ?? [{ values: this.of(node, scope) }]
   }
 
-  assign({ target, operator, value }: NodeOf<'assignment'>, scope: Scope): string[] {
+  assign({ target, operator, value }: NodeOf<'assignment'>, scope: ShellScope): string[] {
     // In a list of parameters, a default belongs to the last name before it.
     const last = target.type === 'list' ? target.items.at(-1) : target
     const variable = last?.type === 'type' ? last.operand : last
@@ -71,7 +71,7 @@ export class Values {
     })
   }
 
-  private evaluate(node: Node, scope: Scope): string[] {
+  private evaluate(node: Node, scope: ShellScope): string[] {
     switch (node.type) {
       case 'text':
         return [node.value]
@@ -110,7 +110,7 @@ export class Values {
     return fromLines(this.host.flow.substitute(read))
   }
 
-  private cast({ name, operand }: NodeOf<'type'>, scope: Scope): string[] {
+  private cast({ name, operand }: NodeOf<'type'>, scope: ShellScope): string[] {
     const values = operand ? this.of(operand, scope) : [UNKNOWN]
     return name === 'void' ? [] : values
   }
@@ -120,11 +120,11 @@ export class Values {
     return found === undefined ? unknownFrom(values) : [found]
   }
 
-  private entries({ entries }: NodeOf<'table'>, scope: Scope): Argument[] {
+  private entries({ entries }: NodeOf<'table'>, scope: ShellScope): Argument[] {
     return entries.map(([key, value]) => ({ name: this.text(key, scope), values: this.of(value, scope) }))
   }
 
-  private variable(name: string, scope: Scope): string[] {
+  private variable(name: string, scope: ShellScope): string[] {
     const constant = CONSTANTS.get(name)
     if (constant) return constant
     if (name === 'pwd') return [scope.cwd ?? UNKNOWN]
@@ -135,7 +135,7 @@ export class Values {
     return scope.variables[`$${name === 'psitem' ? '_' : name}`] ?? [UNKNOWN]
   }
 
-  private member({ target, name, args }: NodeOf<'member'>, scope: Scope): string[] {
+  private member({ target, name, args }: NodeOf<'member'>, scope: ShellScope): string[] {
     const type = target.type === 'type' && !target.operand ? target.name : undefined
     const key = (type ? `${type}::${name}` : name).toLowerCase()
     const values = this.of(target, scope)

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import type { Driver, Launch } from '../../adapters/driver.ts'
+import type { AgentLaunch, Driver } from '../../adapters/driver.ts'
 import { handMade } from '../porting/setup.ts'
 import { awkward } from '../sources/awkward.ts'
 import { published } from '../sources/support.ts'
@@ -108,7 +108,7 @@ function withPlugin(driver: Driver, commands: string[]): Driver {
       }
       // Its driver writes the whole config, with plugins off.
       const installed = projectAt(setup.home, setup.home).read(CODEX_CONFIG)
-      const enabled = (launch: Launch): Launch => {
+      const enabled = (launch: AgentLaunch): AgentLaunch => {
         const config = launch.files?.[CODEX_CONFIG]?.replace('plugins = false', 'remote_plugin = false')
         return { ...launch, env, ...(config && { files: { [CODEX_CONFIG]: `${config}\n${installed}` } }) }
       }

@@ -7,7 +7,7 @@ import type { Agent } from '../../adapters/define.ts'
 import type { Driver, StdioServer, Step } from '../../adapters/driver.ts'
 import { adapters } from '../../adapters/index.ts'
 import { forwardTo } from '../../installer/verify/forwarding.ts'
-import { type Run, type RunOptions, runAgent } from '../../installer/verify/run.ts'
+import { type AgentRun, type RunOptions, runAgent } from '../../installer/verify/run.ts'
 import { makeScratch, saveFiles } from '../../installer/verify/scratch.ts'
 import { mapValues } from '../../kit/text.ts'
 import { type PinnedAgent, packageVersion, pinnedAgents } from '../../scripts/pinned-agents.ts'
@@ -66,7 +66,7 @@ export interface Workspace {
   home: string
   /** The text of a file in the project, if it exists. */
   read(file: string): string | undefined
-  run(agent: TestAgent, options?: Partial<RunOptions>): Promise<Run>
+  run(agent: TestAgent, options?: Partial<RunOptions>): Promise<AgentRun>
 }
 
 /** A scratch git project holding `files`, and a scratch home. Both go when the calling test, not a concurrent one, ends. */

@@ -1,6 +1,6 @@
 import type { Codec } from '../../../runtime/host.ts'
 import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
-import { type Dialect, dialectCodec } from '../../families/dialect.ts'
+import { dialectCodec, type HookDialect } from '../../families/dialect.ts'
 import type { Facts } from '../../self.ts'
 
 /** One call makes several changes, in `old_str_1`, `new_str_1`, `old_str_2` and so on. */
@@ -12,7 +12,7 @@ function withChangesJoined(input: Payload): Payload {
   return { ...input, old_str: joined('old_str'), new_str: joined('new_str') }
 }
 
-const dialect: Dialect = {
+const dialect: HookDialect = {
   mayLackPrompts: true,
   // A turn that the person broke off must not be continued.
   fields: (payload) =>

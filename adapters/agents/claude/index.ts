@@ -5,7 +5,7 @@ import { define } from '../../define.ts'
 import { fileEntry } from '../../entries.ts'
 import { blocking, CLAUDE_HOOKS } from '../../families/claude-hooks/form.ts'
 import { commandHooks } from '../../families/commands.ts'
-import type { Launch } from '../../families/hook-command.ts'
+import type { HookStart } from '../../families/hook-command.ts'
 import { readPlugin } from '../../formats/claude-plugin.ts'
 import { withHint } from '../../formats/commands.ts'
 import { skillBudget, USUAL_LIST_SHARE } from './budgets.ts'
@@ -52,7 +52,7 @@ export const claude = define({
     codec,
     file: SETTINGS,
     // The hook's working folder follows the model's `cd`. This variable stays where the agent started.
-    launch: { startVariable: 'CLAUDE_PROJECT_DIR', briefDenial: blocking } as Launch,
+    launch: { startVariable: 'CLAUDE_PROJECT_DIR', briefDenial: blocking } as HookStart,
     ownKeys: ({ if: rule, async }) => ({
       if: rule,
       [async === 'rewake' ? 'asyncRewake' : 'async']: async ? true : undefined,

@@ -6,7 +6,7 @@ import type { Self } from '../../self.ts'
 
 const usualCommand = (words: string, isOpen: boolean): string => `Bash(${words}${isOpen ? ' *' : ''})`
 
-function commandRules(pattern: string, { command = usualCommand }: ListForm): string[] {
+function commandRules(pattern: string, { command = usualCommand }: RuleListForm): string[] {
   const prefix = prefixOf(pattern)
   return [(prefix && command(prefix.words.join(' '), prefix.open)) ?? []].flat()
 }
@@ -16,7 +16,7 @@ function toolRules(pattern: string): string[] {
   return names ? [['mcp', names.server, ...(names.tool ? [names.tool] : [])].join('__')] : []
 }
 
-export interface ListForm {
+export interface RuleListForm {
   /** What stands before a path, so that it starts at the project root, and an absolute one at the disk's. */
   root: '/' | ''
   /** A name covers a folder's content without `/**`. */
@@ -27,7 +27,7 @@ export interface ListForm {
   needs?(path: string): Entry[]
 }
 
-function pathRules(tool: string, globs: string[], pattern: string, { root, coversContent }: ListForm): string[] {
+function pathRules(tool: string, globs: string[], pattern: string, { root, coversContent }: RuleListForm): string[] {
   return globs.flatMap((glob) => {
     const named = /\/(\*\*)?$/.test(pattern) ? glob : glob.replace(/\/\*\*$/, '')
     const paths = coversContent || named === glob ? [named] : [named, glob]
@@ -35,7 +35,7 @@ function pathRules(tool: string, globs: string[], pattern: string, { root, cover
   })
 }
 
-function translations(list: 'allow' | 'deny', form: ListForm): NonNullable<PermissionForm['deny']> {
+function translations(list: 'allow' | 'deny', form: RuleListForm): NonNullable<PermissionForm['deny']> {
   function entries(rules: string[], self: Self): Entry[] {
     const path = self.path('settings.json')
     const items = rules.map((value): Entry => ({ kind: 'item', path, at: ['permissions', list], value }))
@@ -54,7 +54,7 @@ function translations(list: 'allow' | 'deny', form: ListForm): NonNullable<Permi
 }
 
 /** For each agent that keeps such lists in its `settings.json`. */
-export const permissionLists = (form: ListForm): PermissionForm => ({
+export const permissionLists = (form: RuleListForm): PermissionForm => ({
   deny: translations('deny', form),
   allow: translations('allow', form),
 })

@@ -15,7 +15,7 @@ import {
   TEXT,
 } from '../../formats/shapes.ts'
 import type { Place } from '../../places.ts'
-import type { Config } from '../../rehearsal.ts'
+import type { CopiedConfig } from '../../rehearsal.ts'
 
 export const SETTINGS: Place = { project: 'settings.json', managed: 'managed-settings.json' }
 export const PERSONAL = 'settings.local.json'
@@ -84,7 +84,7 @@ const TABLES = /^(enabledPlugins|extraKnownMarketplaces|pluginConfigs|sandbox|mc
 const VARIABLES = ['PATH', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE']
 
 // A value of the wrong type voids the whole file, so it stays: it is a fault to keep, and can start nothing.
-export const drop: Config['drop'] = (settings) => [
+export const drop: CopiedConfig['drop'] = (settings) => [
   ...Object.entries(settings).flatMap(([key, value]) => {
     const { command } = recordOf(value)
     const runs = typeof command === 'string' && !isOurCommand(command)

@@ -6,10 +6,10 @@ import { contentText } from '../../families/payload.ts'
 import { type Folders, userPath } from '../../places.ts'
 import {
   foldersIn,
-  type Line,
   objectIn,
-  type Step,
   type Transcript,
+  type TranscriptLine,
+  type TranscriptStep,
   type Transcripts,
   throughCodec,
   transcriptsIn,
@@ -61,7 +61,8 @@ function isSubmitted({ planContent, turnOrigin, origin }: Payload): boolean {
 }
 
 /** Of the commands that Claude Code answers itself, this one alone also starts a turn. */
-const setsGoal = (command: Step | undefined): boolean => /^\/goal\b/.test(textOf(command?.payload.prompt) ?? '')
+const setsGoal = (command: TranscriptStep | undefined): boolean =>
+  /^\/goal\b/.test(textOf(command?.payload.prompt) ?? '')
 
 /** A plan that was carried over, or the condition of a `/goal`. */
 function approvedIn({ planContent, attachment }: Payload): string | undefined {
@@ -72,13 +73,13 @@ function approvedIn({ planContent, attachment }: Payload): string | undefined {
 /** Follows the main agent or one subagent from record to record. */
 class Speaker {
   /** Calls that wait for their result, which alone tells whether the hooks heard of them. */
-  private readonly calls = new Waiting<Step>()
+  private readonly calls = new Waiting<TranscriptStep>()
   /** Calls that start a subagent. They are reported at once, ahead of its work. */
-  readonly delegations = new Map<unknown, Step>()
+  readonly delegations = new Map<unknown, TranscriptStep>()
   /** A slash command is a prompt only if the model answers it. */
-  private command: Step | undefined
+  private command: TranscriptStep | undefined
   /** The stop, if nothing follows the last message. */
-  private stop: Step | undefined
+  private stop: TranscriptStep | undefined
   private sentBack = false
   private approved: string | undefined
   private cwd: string
@@ -91,12 +92,12 @@ class Speaker {
     this.identity = identity
   }
 
-  step(event: string, line: Line, fields: Payload = {}): Step {
+  step(event: string, line: TranscriptLine, fields: Payload = {}): TranscriptStep {
     this.cwd = textOf(line.record.cwd) || this.cwd
     return { event, line, approved: this.approved, payload: { cwd: this.cwd, ...this.identity, ...fields } }
   }
 
-  *read(line: Line, record: Payload): Generator<Step> {
+  *read(line: TranscriptLine, record: Payload): Generator<TranscriptStep> {
     const message = recordOf(record.message)
     const { type, prompt, commandMode, isMeta } = recordOf(record.attachment)
     this.approved = approvedIn(record) ?? this.approved
@@ -108,13 +109,13 @@ class Speaker {
       yield this.step('UserPromptSubmit', line, { prompt: typedText(prompt) })
   }
 
-  *endTurn(): Generator<Step> {
+  *endTurn(): Generator<TranscriptStep> {
     yield* this.calls.takeAll()
     if (this.stop) yield this.stop
     this.stop = undefined
   }
 
-  private *answer(line: Line, message: Payload): Generator<Step> {
+  private *answer(line: TranscriptLine, message: Payload): Generator<TranscriptStep> {
     // Claude Code words its own errors as answers.
     if (message.model === '<synthetic>') return
     if (this.command) yield this.command
@@ -134,7 +135,7 @@ class Speaker {
     }
   }
 
-  private *user(line: Line, record: Payload, message: Payload): Generator<Step> {
+  private *user(line: TranscriptLine, record: Payload, message: Payload): Generator<TranscriptStep> {
     const results = blocksOf(message, 'tool_result')
     for (const result of results) yield* this.result(line, result, record.toolUseResult)
     if (results.length > 0 || record.isCompactSummary) return
@@ -149,7 +150,7 @@ class Speaker {
     else if (isSubmitted(record)) yield* this.prompt(line, text)
   }
 
-  private *prompt(line: Line, text: string): Generator<Step> {
+  private *prompt(line: TranscriptLine, text: string): Generator<TranscriptStep> {
     this.command = undefined
     if (this.identity) return
     const name = text.startsWith('<command-') && tagged(text, 'command-name')
@@ -159,7 +160,7 @@ class Speaker {
     else yield step
   }
 
-  private *result(line: Line, result: Payload, details: unknown): Generator<Step> {
+  private *result(line: TranscriptLine, result: Payload, details: unknown): Generator<TranscriptStep> {
     const id = result.tool_use_id
     const unreported = this.calls.take(id)
     const call = unreported ?? this.delegations.get(id)
@@ -171,7 +172,7 @@ class Speaker {
     else if (!REFUSED.test(text)) yield this.step('PostToolUseFailure', line, { ...call.payload, error: text })
   }
 
-  private *compaction(line: Line, { trigger }: Payload): Generator<Step> {
+  private *compaction(line: TranscriptLine, { trigger }: Payload): Generator<TranscriptStep> {
     if (trigger === 'manual') yield* this.endTurn()
     yield this.step('PreCompact', line, { trigger })
     if (!this.identity) yield this.step('SessionStart', line, { source: 'compact' })
@@ -196,7 +197,7 @@ class InlineSubagents {
     this.transcript = transcript
   }
 
-  *read(line: Line): Generator<Step> {
+  *read(line: TranscriptLine): Generator<TranscriptStep> {
     const { record } = line
     const { type, message, agentId } = recordOf(record.data)
     // The oldest records do not say which call started their subagent.
@@ -207,7 +208,7 @@ class InlineSubagents {
   }
 
   /** `call` is the id of the call that started it. */
-  private *follow(line: Line, record: Payload, given: unknown, call: unknown): Generator<Step> {
+  private *follow(line: TranscriptLine, record: Payload, given: unknown, call: unknown): Generator<TranscriptStep> {
     const id = textOf(given) ?? 'subagent'
     let speaker = this.running.get(call)
     if (!speaker) {
@@ -221,7 +222,7 @@ class InlineSubagents {
   }
 
   /** Ends those whose result is in `message`, or without one, all. */
-  *end(message?: Payload): Generator<Step> {
+  *end(message?: Payload): Generator<TranscriptStep> {
     const ended = message && blocksOf(message, 'tool_result').map((result) => result.tool_use_id)
     for (const call of ended ?? [...this.running.keys()]) {
       yield* this.running.get(call)?.endTurn() ?? []
@@ -245,11 +246,11 @@ class PromptQueue {
   }
 }
 
-function* mainSteps(lines: Iterable<Line>, transcript: Transcript): Generator<Step> {
+function* mainSteps(lines: Iterable<TranscriptLine>, transcript: Transcript): Generator<TranscriptStep> {
   const main = new Speaker(transcript)
   const subagents = new InlineSubagents(main, transcript)
   const queue = new PromptQueue()
-  let last: Line | undefined
+  let last: TranscriptLine | undefined
   for (const line of lines) {
     const { record } = line
     const prompt = queue.handed(record)
@@ -274,7 +275,7 @@ function startSource({ data, planContent, message }: Payload): string {
   return cleared ? 'clear' : 'startup'
 }
 
-function* subagentSteps(lines: Iterable<Line>, transcript: Transcript): Generator<Step> {
+function* subagentSteps(lines: Iterable<TranscriptLine>, transcript: Transcript): Generator<TranscriptStep> {
   const { file, subagent = '' } = transcript
   const facts = file.replace(/\.jsonl$/, '.meta.json')
   const speaker = subagentOf(subagent, existsSync(facts) && objectIn(readFileSync(facts, 'utf8')).agentType, transcript)

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
-import type { Conversation } from '../../../system/process.ts'
-import { type DriverForm, DUMMY_KEY, type Setup, STAND_IN, userFiles } from '../../driver.ts'
+import type { Exchange } from '../../../system/process.ts'
+import { type DriverForm, DUMMY_KEY, type RunSetup, STAND_IN, userFiles } from '../../driver.ts'
 import { overJsonRpc } from '../../json-rpc.ts'
 import { userPath } from '../../places.ts'
 import type { Self } from '../../self.ts'
@@ -10,7 +10,7 @@ const PROVIDER = 'openai-compatible'
 const QUIET = { CLINE_NO_AUTO_UPDATE: '1', CLINE_TELEMETRY_DISABLED: '1', CLINE_SESSION_BACKEND_MODE: 'local' }
 
 /** `cline --id` needs a terminal, so a resumed prompt goes through the editor protocol, ACP. */
-function resumeLatest({ home, cwd, prompt }: Setup, { folders }: Self): Conversation {
+function resumeLatest({ home, cwd, prompt }: RunSetup, { folders }: Self): Exchange {
   const sessionId = readdirSync(userPath(folders, 'data/sessions', { home, env: {} }))
     .sort()
     .at(-1)

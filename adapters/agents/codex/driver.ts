@@ -2,14 +2,14 @@ import {
   type Asked,
   type DriverForm,
   type EditStep,
+  type RunSetup,
   readVersion,
-  type Setup,
   type ToolCall,
   underscored,
   type WriteStep,
 } from '../../driver.ts'
 import { patchOf } from '../../families/spelling.ts'
-import { HOOK_TRUST_MINOR, type ListedHook, listHooks } from './list-hooks.ts'
+import { type CodexHook, HOOK_TRUST_MINOR, listHooks } from './list-hooks.ts'
 import { CONFIG } from './settings.ts'
 
 const quote = JSON.stringify
@@ -20,7 +20,7 @@ function defaultModel(minor: number): string {
 }
 
 // Plugins are off so that no marketplace is fetched. Turning hooks on in an old version is left to the project.
-function userConfig({ project, url, model, trust, servers }: Setup, minor: number): string {
+function userConfig({ project, url, model, trust, servers }: RunSetup, minor: number): string {
   const serverTables = Object.entries(servers).map(
     ([name, { command, args }]) => `[mcp_servers.${quote(name)}]\ncommand = ${quote(command)}\nargs = ${quote(args)}\n`,
   )
@@ -42,7 +42,7 @@ ${serverTables.join('')}`
 }
 
 /** What the review screen stores when a person trusts a hook. Only a plugin's hash has a second part. */
-function trustTable({ key, currentHash }: ListedHook): string {
+function trustTable({ key, currentHash }: CodexHook): string {
   const [entry, content] = currentHash.split('/')
   const table = `[hooks.state.${quote(key)}]\ntrusted_hash = ${quote(entry)}\n`
   return content ? `${table}trusted_content_hash = ${quote(content)}\n` : table

@@ -1,7 +1,7 @@
 import type { Execute } from '../../driver.ts'
 import { overJsonRpc } from '../../json-rpc.ts'
 
-export interface ListedHook {
+export interface CodexHook {
   /** `<file>:<event>:<group index>:<handler index>` */
   key: string
   command?: string
@@ -11,7 +11,7 @@ export interface ListedHook {
 }
 
 export interface HookListing {
-  hooks: ListedHook[]
+  hooks: CodexHook[]
   /** Why a hooks file was dropped. */
   warnings: string[]
 }

@@ -4,10 +4,10 @@ import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.
 import { commandLine, contentText } from '../../families/payload.ts'
 import { userPath } from '../../places.ts'
 import {
-  type Line,
   objectIn,
-  type Step,
   type Transcript,
+  type TranscriptLine,
+  type TranscriptStep,
   type Transcripts,
   throughCodec,
   transcriptsIn,
@@ -26,7 +26,7 @@ const SCRIPT_TOOLS = ['exec', 'wait']
 const OUTPUT_MARK = '\nOutput:\n'
 
 /** The first versions wrote bare items, with no wrapper that says what kind each is. */
-const itemOf = ({ record }: Line): Payload => (record.payload ? recordOf(record.payload) : record)
+const itemOf = ({ record }: TranscriptLine): Payload => (record.payload ? recordOf(record.payload) : record)
 
 function scriptOf(command: unknown): unknown {
   if (!Array.isArray(command)) return command
@@ -96,7 +96,7 @@ class Rollout {
   /** Commands that outlasted their call, by process. Their result comes with a later `write_stdin`. */
   private readonly processes = new Waiting<Payload>()
   /** The stop, if nothing follows the last message. */
-  private stop: Step | undefined
+  private stop: TranscriptStep | undefined
   private sentBack = false
   private goal: string | undefined
   private cwd: string
@@ -107,11 +107,11 @@ class Rollout {
     this.identity = subagent ? { agent_id: subagent, agent_type: spawnOf(source).agent_role ?? 'default' } : undefined
   }
 
-  step(event: string, line: Line, fields: Payload = {}): Step {
+  step(event: string, line: TranscriptLine, fields: Payload = {}): TranscriptStep {
     return { event, line, approved: this.goal, payload: { cwd: this.cwd, ...this.identity, ...fields } }
   }
 
-  *read(line: Line): Generator<Step> {
+  *read(line: TranscriptLine): Generator<TranscriptStep> {
     const item = itemOf(line)
     const type = textOf(item.type) ?? ''
     if (line.record.type === 'turn_context') this.cwd = textOf(item.cwd) ?? this.cwd
@@ -124,12 +124,12 @@ class Rollout {
     else if (/^(function|custom_tool)_call_output$/.test(type)) yield* this.result(line, item)
   }
 
-  *endTurn(): Generator<Step> {
+  *endTurn(): Generator<TranscriptStep> {
     if (this.stop) yield this.stop
     this.stop = undefined
   }
 
-  private *message(line: Line, { role, content, phase }: Payload): Generator<Step> {
+  private *message(line: TranscriptLine, { role, content, phase }: Payload): Generator<TranscriptStep> {
     if (role === 'assistant') {
       const fields = { last_assistant_message: contentText(content), stop_hook_active: this.sentBack }
       this.stop = phase === 'commentary' ? undefined : this.step(this.identity ? 'SubagentStop' : 'Stop', line, fields)
@@ -145,7 +145,7 @@ class Rollout {
     if (prompt) yield this.step('UserPromptSubmit', line, { prompt })
   }
 
-  private *call(line: Line, item: Payload): Generator<Step> {
+  private *call(line: TranscriptLine, item: Payload): Generator<TranscriptStep> {
     this.stop = undefined
     const polls = item.name === 'write_stdin'
     const call = polls ? this.processes.take(objectIn(item.arguments).session_id) : callOf(item)
@@ -154,7 +154,7 @@ class Rollout {
     if (!polls) yield this.step('PreToolUse', line, { ...call, tool_use_id: item.call_id })
   }
 
-  private *result(line: Line, { call_id: id, output }: Payload): Generator<Step> {
+  private *result(line: TranscriptLine, { call_id: id, output }: Payload): Generator<TranscriptStep> {
     const call = this.calls.take(id)
     const { text, process, failed } = resultOf(output)
     if (!call || DID_NOT_RUN.test(contentText(output)) || (failed && call.tool_name === 'apply_patch')) return
@@ -162,14 +162,14 @@ class Rollout {
     else yield this.step('PostToolUse', line, { ...call, tool_use_id: id, tool_response: text })
   }
 
-  private *finished(line: Line, event: Payload): Generator<Step> {
+  private *finished(line: TranscriptLine, event: Payload): Generator<TranscriptStep> {
     const call = scriptCall(recordOf(event.item ?? event))
     if (!call) return
     yield this.step('PreToolUse', line, { ...call, tool_response: undefined })
     yield this.step('PostToolUse', line, call)
   }
 
-  private *compaction(line: Line): Generator<Step> {
+  private *compaction(line: TranscriptLine): Generator<TranscriptStep> {
     // The last message was the summary.
     this.stop = undefined
     yield this.step('PreCompact', line)
@@ -203,7 +203,7 @@ export const transcripts: Transcripts = {
   *steps(lines, transcript) {
     const { subagent } = transcript
     let rollout: Rollout | undefined
-    let last: Line | undefined
+    let last: TranscriptLine | undefined
     // A subagent's file may open with a copy of its parent's history.
     let inherited = 0
     for (const line of lines) {

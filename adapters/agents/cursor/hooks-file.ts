@@ -1,6 +1,6 @@
 // What makes Cursor discard all of hooks.json, as the hook executor of its SDK does.
 import { itemsOf, type Payload, recordOf } from '../../../system/values.ts'
-import { type CommandForm, commandHooks } from '../../families/commands.ts'
+import { type CommandHookForm, commandHooks } from '../../families/commands.ts'
 import type { Family } from '../../families/family.ts'
 import { FLAG, firstMistake, isPositive, type Mistake, type Shapes, shape, TEXT } from '../../formats/shapes.ts'
 
@@ -47,7 +47,7 @@ export function mistakeInHooks({ hooks }: Payload, text: string): Mistake | unde
 }
 
 /** A `run:` handler that would cost the file its other hooks stays with the run time. */
-export const cursorHooks: Family<CommandForm> = (form, self) => {
+export const cursorHooks: Family<CommandHookForm> = (form, self) => {
   const protocol = commandHooks(form, self)
   return {
     ...protocol,

@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { recordOf } from '../../../system/values.ts'
-import { type DriverForm, DUMMY_KEY, type Setup, STAND_IN, userFiles } from '../../driver.ts'
+import { type DriverForm, DUMMY_KEY, type RunSetup, STAND_IN, userFiles } from '../../driver.ts'
 import { type Ask, overJsonRpc } from '../../json-rpc.ts'
 
 const ENVELOPE = { type: 'request', factoryApiVersion: '1.0.0' }
 const MODEL = `custom:${STAND_IN}-0`
 const ENV = { FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false', FACTORY_AIRGAP_ENABLED: 'true' }
 
-async function openSession(ask: Ask, { home, cwd, resume }: Setup): Promise<void> {
+async function openSession(ask: Ask, { home, cwd, resume }: RunSetup): Promise<void> {
   const latest = join(home, 'latest-session')
   if (resume) return ask('droid.load_session', { sessionId: readFileSync(latest, 'utf8') })
   const settings = { machineId: 'scratch', cwd, modelId: MODEL, interactionMode: 'auto', autonomyLevel: 'high' }

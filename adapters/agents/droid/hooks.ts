@@ -4,7 +4,7 @@ import { missing } from '../../../kit/gap.ts'
 import { type Payload, recordOf } from '../../../system/values.ts'
 import type { ConfigGap, Layout, ProjectFiles } from '../../adapter.ts'
 import type { Entry } from '../../entries.ts'
-import { type CommandForm, commandHooks } from '../../families/commands.ts'
+import { type CommandHookForm, commandHooks } from '../../families/commands.ts'
 import type { Family } from '../../families/family.ts'
 import { containsOurCommand } from '../../families/hook-command.ts'
 import { listedIn } from '../../families/hook-lists.ts'
@@ -27,7 +27,7 @@ const inSettings = (project: ProjectFiles, { path }: Self): Payload => recordOf(
 /** The project as if each of its files held these hooks, in the usual form. */
 const holding = <Files>(project: Files, hooks: Payload): Files => ({ ...project, data: () => ({ hooks }) })
 
-export const inEitherFile: Family<CommandForm> = (form, self) => {
+export const inEitherFile: Family<CommandHookForm> = (form, self) => {
   const usual = commandHooks(form, self)
   function placed(entries: Entry[], { project }: Layout): Entry[] {
     const { file, events } = ownFile(project, self)

@@ -1,8 +1,8 @@
 import type { Codec } from '../../../runtime/host.ts'
-import { type Dialect, dialectCodec } from '../../families/dialect.ts'
+import { dialectCodec, type HookDialect } from '../../families/dialect.ts'
 import type { Facts } from '../../self.ts'
 
-const dialect: Dialect = {
+const dialect: HookDialect = {
   // OpenHands loads the same plugin, beside hooks of its own. Only its calls have `event_type`.
   fields: ({ event_type: isOthers, working_dir: cwd, message: prompt }) => (isOthers ? undefined : { cwd, prompt }),
   // It tells neither the output nor a command's exit status.

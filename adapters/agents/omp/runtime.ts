@@ -2,8 +2,8 @@ import type { EventName, Verdict } from '../../../kit/event.ts'
 import type { Host, Plugin } from '../../../runtime/host.ts'
 import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
 import {
-  type Api,
   type Context,
+  type ExtensionApi,
   encodeExtension,
   extend,
   note,
@@ -53,7 +53,7 @@ export function encode(verdict: Verdict, event: EventName): Payload | undefined 
   return event === 'Stop' && deny ? { ...handed, continue: true, additionalContext: deny } : handed
 }
 
-function extendOmp(facts: Facts, host: Host, omp: Api): void {
+function extendOmp(facts: Facts, host: Host, omp: ExtensionApi): void {
   let current: { id: string; speaker: Speaker } | undefined
   function speaker(context: Context): Speaker {
     const id = context.sessionManager.getSessionId()
@@ -143,5 +143,5 @@ function extendOmp(facts: Facts, host: Host, omp: Api): void {
 export const plugin =
   (facts: Facts): Plugin =>
   (host) =>
-  (omp: Api) =>
+  (omp: ExtensionApi) =>
     extendOmp(facts, host, omp)

@@ -2,7 +2,7 @@ import type { FileEdit, Tool } from '../../../kit/event.ts'
 import { editTool } from '../../../kit/patch.ts'
 import { absolutePath } from '../../../system/paths.ts'
 import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
-import type { Dialect } from '../../families/extension.ts'
+import type { ExtensionDialect } from '../../families/extension.ts'
 import { commandLine, dialog, plainTool, readTool, shellTool } from '../../families/payload.ts'
 import {
   decodeTool,
@@ -82,7 +82,7 @@ function questionOf(input: Payload, result?: Payload): Tool {
 }
 
 /** A decoder for one conversation. It remembers what `ast_edit` has staged, as the call that applies it names no file. */
-export function toolReader(table: ToolTable): Dialect['tool'] {
+export function toolReader(table: ToolTable): ExtensionDialect['tool'] {
   let staged: FileEdit[] = []
 
   function stage(input: Payload, cwd: string, result?: Payload): Tool {

@@ -2,7 +2,7 @@
 
 import { unique } from '../../../system/grouped.ts'
 import { type Payload, recordOf } from '../../../system/values.ts'
-import { lostTools, mayUseServers, type Powers, type SubagentForm } from '../../formats/subagents.ts'
+import { lostTools, mayUseServers, type SubagentForm, type SubagentPowers } from '../../formats/subagents.ts'
 
 /** Each of its permissions, and a kit's names for what that covers. */
 const COVERS: Record<string, string[]> = {
@@ -21,7 +21,7 @@ const COVERS: Record<string, string[]> = {
 const SERVERS = '*_*'
 const READ_ONLY = { edit: 'deny', bash: 'deny', task: 'deny', [SERVERS]: 'deny' }
 
-function deniedOf(powers: Powers): string[] {
+function deniedOf(powers: SubagentPowers): string[] {
   const isDenied = (tools: string[]): boolean =>
     !tools.some(powers.may) || tools.some((tool) => powers.without.includes(tool))
   return [

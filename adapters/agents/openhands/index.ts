@@ -2,7 +2,7 @@ import type { ProjectFiles } from '../../adapter.ts'
 import { onlyAtRoot } from '../../doctor.ts'
 import { HEADLESS_UNTOLD } from '../../driver.ts'
 import { CLAUDE_HOOKS, WHOLE_NAMES } from '../../families/claude-hooks/form.ts'
-import { type CommandForm, commandHooks } from '../../families/commands.ts'
+import { type CommandHookForm, commandHooks } from '../../families/commands.ts'
 import type { Family } from '../../families/family.ts'
 import { plain } from '../../plain.ts'
 import { codec } from './runtime.ts'
@@ -16,7 +16,7 @@ const eventOf = (key: string): string => key.replace(/(?:^|_)(\w)/g, (_, letter:
  * Events stand under `hooks` or at the top of the file, as `PreToolUse` or as `pre_tool_use`. A `hooks` key hides those at
  * the top, and two spellings of one event are an error, so ours follow what the file has.
  */
-const inEitherForm: Family<CommandForm> = (form, self) => {
+const inEitherForm: Family<CommandHookForm> = (form, self) => {
   const protocol = commandHooks(form, self)
   const listsIn = (project: ProjectFiles): { at: string[]; lists: [string, unknown][] } => {
     const { hooks, ...top } = project.data(self.path(HOOKS)) ?? {}

@@ -1,6 +1,6 @@
 import type { Codec } from '../../../runtime/host.ts'
 import { recordOf } from '../../../system/values.ts'
-import { type Dialect, dialectCodec } from '../../families/dialect.ts'
+import { dialectCodec, type HookDialect } from '../../families/dialect.ts'
 import { contentText } from '../../families/payload.ts'
 import type { ToolForm } from '../../families/tools.ts'
 import type { Facts } from '../../self.ts'
@@ -8,7 +8,7 @@ import type { Facts } from '../../self.ts'
 /** One tool views, creates and changes files, as its `command` says. */
 const FILE_EDITOR: Record<string, Partial<ToolForm>> = { view: { kind: 'read' }, create: { action: 'write' } }
 
-const dialect: Dialect = {
+const dialect: HookDialect = {
   fields: ({ working_dir: cwd, message: prompt }) => ({ cwd, prompt }),
   form: (form, { command }) => (form.alsoKind ? { ...form, action: 'change', ...FILE_EDITOR[`${command}`] } : form),
   outcome({ tool_response: response }) {

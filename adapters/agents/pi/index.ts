@@ -10,7 +10,7 @@ import { EXTENSION, hidesClaudeFile, IN_PROCESS, ourPlugin, pluginHooks } from '
 import { withHint } from '../../formats/commands.ts'
 import { lostFallbacks, serverValue } from '../../formats/servers.ts'
 import { userPath } from '../../places.ts'
-import type { Config } from '../../rehearsal.ts'
+import type { CopiedConfig } from '../../rehearsal.ts'
 import type { Self } from '../../self.ts'
 import { driver } from './driver.ts'
 import { exporter } from './exporter.ts'
@@ -45,7 +45,7 @@ function filterIn({ exposure, toolExposure }: Payload): Payload {
 }
 
 /** In these lists a path loads more code, and a pattern after `!` or `-` turns something off. */
-const drop: Config['drop'] = (settings) =>
+const drop: CopiedConfig['drop'] = (settings) =>
   Object.entries(settings).flatMap(([key, value]) =>
     /^(extensions|skills)$/.test(key) && Array.isArray(value)
       ? value.flatMap((one, index) => (/^[!-]/.test(`${one}`) ? [] : [[key, index]])).reverse()

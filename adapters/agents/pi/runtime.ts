@@ -3,8 +3,8 @@ import type { EventName, Verdict } from '../../../kit/event.ts'
 import type { Host, Plugin } from '../../../runtime/host.ts'
 import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
 import {
-  type Api,
   type Context,
+  type ExtensionApi,
   encodeExtension,
   extend,
   note,
@@ -38,7 +38,7 @@ function passOnHidden(project: string, files: RulesFile[]): void {
   files.splice(index + 1, 0, ...hidden.filter(({ path }) => !files.some((file) => file.path === path)))
 }
 
-function extendPi({ toolTable }: Facts, host: Host, pi: Api): void {
+function extendPi({ toolTable }: Facts, host: Host, pi: ExtensionApi): void {
   const tell = (text: string): void => pi.sendMessage(note(text), { triggerTurn: false })
   const { fire } = extend(host, pi, {
     speaker: speakerOf,
@@ -86,5 +86,5 @@ function extendPi({ toolTable }: Facts, host: Host, pi: Api): void {
 export const plugin =
   (facts: Facts): Plugin =>
   (host) =>
-  (pi: Api) =>
+  (pi: ExtensionApi) =>
     extendPi(facts, host, pi)

@@ -2,10 +2,10 @@
 import { basename } from 'node:path'
 import { absolutePath } from '../../../system/paths.ts'
 import { isRecord, itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
-import type { Api, Context } from '../../families/extension.ts'
+import type { Context, ExtensionApi } from '../../families/extension.ts'
 import { contentText } from '../../families/payload.ts'
 import { userPath } from '../../places.ts'
-import { foldersIn, type Line, type Step, type Transcripts, Waiting } from '../../transcript.ts'
+import { foldersIn, type TranscriptLine, type TranscriptStep, type Transcripts, Waiting } from '../../transcript.ts'
 
 /** Pi stores a skill's text in the place of the command that the person typed. */
 function typedText(text: string): string {
@@ -14,9 +14,9 @@ function typedText(text: string): string {
 }
 
 class Session {
-  private readonly calls = new Waiting<Step>();
+  private readonly calls = new Waiting<TranscriptStep>();
 
-  *read(line: Line): Generator<Step> {
+  *read(line: TranscriptLine): Generator<TranscriptStep> {
     const message = recordOf(line.record.message)
     if (line.record.type === 'compaction') {
       yield { event: 'session_before_compact', line, payload: {} }
@@ -28,11 +28,11 @@ class Session {
     else if (message.role === 'toolResult') yield* this.result(line, message)
   }
 
-  *unanswered(): Generator<Step> {
+  *unanswered(): Generator<TranscriptStep> {
     yield* this.calls.takeAll()
   }
 
-  private *answer(line: Line, message: Payload): Generator<Step> {
+  private *answer(line: TranscriptLine, message: Payload): Generator<TranscriptStep> {
     // The calls in a message that was broken off are never made.
     if (message.stopReason === 'aborted' || message.stopReason === 'error') return
     const calls = itemsOf(message.content)
@@ -44,7 +44,7 @@ class Session {
     if (calls.length === 0) yield { event: 'agent_before_settle', line, payload }
   }
 
-  private *result(line: Line, { toolCallId, content, details, isError }: Payload): Generator<Step> {
+  private *result(line: TranscriptLine, { toolCallId, content, details, isError }: Payload): Generator<TranscriptStep> {
     const call = this.calls.take(toolCallId)
     const error = isError ? contentText(content) : ''
     // No extension hears of a call that is not valid.
@@ -71,8 +71,8 @@ export const transcripts: Transcripts = {
 
   *steps(lines, { cwd }) {
     const session = new Session()
-    const placed = (step: Step): Step => ({ ...step, payload: { ...step.payload, cwd } })
-    let last: Line | undefined
+    const placed = (step: TranscriptStep): TranscriptStep => ({ ...step, payload: { ...step.payload, cwd } })
+    let last: TranscriptLine | undefined
     for (const line of lines) {
       if (!last) yield placed({ event: 'session_start', line, payload: { reason: 'startup' } })
       last = line
@@ -83,9 +83,12 @@ export const transcripts: Transcripts = {
   },
 
   connect({ plugin }, host) {
-    const listeners = new Map<string, Parameters<Api['on']>[1]>()
+    const listeners = new Map<string, Parameters<ExtensionApi['on']>[1]>()
     const extension = plugin({ ...host, wants: (event) => event !== 'StatusLine' && host.wants(event) })
-    ;(extension as (api: Api) => void)({ on: (event, listener) => listeners.set(event, listener), sendMessage() {} })
+    ;(extension as (api: ExtensionApi) => void)({
+      on: (event, listener) => listeners.set(event, listener),
+      sendMessage() {},
+    })
     return async ({ event, payload }, { conversation }) => {
       const context: Context = {
         cwd: `${payload.cwd}`,

@@ -1,7 +1,7 @@
 import type { Codec } from '../../../runtime/host.ts'
 import type { Decision } from '../../../runtime/verdicts.ts'
 import { itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
-import { decodePlain, type Outcome } from '../../families/claude-hooks/plain-codec.ts'
+import { decodePlain, type ToolOutcome } from '../../families/claude-hooks/plain-codec.ts'
 import { encodeAnswer, eventAnswered } from '../../families/claude-hooks/protocol.ts'
 import { contentText, dialog, resultAsReason } from '../../families/payload.ts'
 import { formOf } from '../../families/tools.ts'
@@ -12,7 +12,7 @@ import type { Facts } from '../../self.ts'
 const printed = (report: string): string =>
   report.replace(/^Command: [\s\S]*?\nDirectory: .*\nOutput: /, '').replace(/\nProcess Group PGID: .*$/, '')
 
-function outcomeOf({ tool_response: response, error }: Payload): Outcome {
+function outcomeOf({ tool_response: response, error }: Payload): ToolOutcome {
   if (error !== undefined) return { output: printed(contentText(error)), failed: true }
   const { llmContent, returnDisplay } = recordOf(response)
   const { message, plan, answers } = recordOf(returnDisplay)

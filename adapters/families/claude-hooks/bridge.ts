@@ -10,7 +10,7 @@ import { linting } from './check.ts'
 import { meetsCondition, type ReadShell } from './condition.ts'
 import { matching } from './matcher.ts'
 import { pluginEnvironment, withLastMessage } from './plugin-program.ts'
-import { type Outcome, programEnvironment, programInputs, programVerdict } from './program.ts'
+import { type ProgramOutput, programEnvironment, programInputs, programVerdict } from './program.ts'
 
 const OUTPUT_LIMIT = 16 << 20
 const windows = process.platform === 'win32'
@@ -33,7 +33,7 @@ async function runProgram(
   kitFolder: string,
   end: number,
   args: string[] = [],
-): Promise<Outcome> {
+): Promise<ProgramOutput> {
   const env = environmentOf(event, kitFolder)
   const { program, args: words, ...quoting } = shellLaunch(command, env, args)
   // Until its first pause a handler may be stopped anywhere, also between the program's start and its timer.
@@ -75,7 +75,7 @@ export function programHandler(command: string, kitFolder: string, readShell: Re
   return async (event) => {
     const verdicts = finishedInBackground(event)
     const inputs = matching(programInputs(event), event.options, 'tool' in event ? event.tool.name : undefined)
-    const run = (input: object): Promise<Outcome> => runProgram(command, input, event, kitFolder, end)
+    const run = (input: object): Promise<ProgramOutput> => runProgram(command, input, event, kitFolder, end)
     for (const input of inputs.filter((one) => meetsCondition(one, event, readShell))) {
       if (goesToBackground(event)) {
         startInBackground(posixShell(process.env) ?? 'bash', command, input, event, environmentOf(event, kitFolder))

@@ -8,7 +8,7 @@ import { PathFilter, type PathPatterns } from '../../../kit/path-filter.ts'
 import { redactSecrets } from '../../../kit/secrets.ts'
 import { unique } from '../../../system/grouped.ts'
 import { isInside, relativePath } from '../../../system/real-paths.ts'
-import type { Outcome } from './program.ts'
+import type { ProgramOutput } from './program.ts'
 
 /** Characters. Linters put the first problems at the start, and the sum at the end. */
 const [HEAD, TAIL] = [3000, 1000]
@@ -36,7 +36,7 @@ function shortened(text: string): string {
   return `${head}\n[${text.length - head.length - tail.length} characters are left out]\n${tail}`.toWellFormed()
 }
 
-function checkVerdict(command: string, { status, stdout, stderr }: Outcome, { type }: Event): Verdict {
+function checkVerdict(command: string, { status, stdout, stderr }: ProgramOutput, { type }: Event): Verdict {
   if (status === 0) return {}
   const output = shortened(redactSecrets(stripVTControlCharacters(`${stdout.trimEnd()}\n${stderr}`).trim()))
   if (status === null || NOT_STARTED.includes(status)) throw new Error(`its check could not run. ${output.slice(-300)}`)
@@ -44,7 +44,7 @@ function checkVerdict(command: string, { status, stdout, stderr }: Outcome, { ty
   return STOPPED.includes(type) ? { deny: text } : { context: text }
 }
 
-type Start = (script: string, files: string[], event: Event) => Promise<Outcome>
+type Start = (script: string, files: string[], event: Event) => Promise<ProgramOutput>
 
 export function linting(command: string, patterns: PathPatterns | undefined, start: Start): Handler {
   return async (event) => {

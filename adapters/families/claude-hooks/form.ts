@@ -1,11 +1,11 @@
 // The hook protocol that Claude Code defined, as the base of a profile's `hooks`.
 import { recordOf } from '../../../system/values.ts'
 import { REHEARSED_SESSION } from '../../rehearsal.ts'
-import type { CommandForm } from '../commands.ts'
+import type { CommandHookForm } from '../commands.ts'
 import { seconds } from '../hook-lists.ts'
 import { matches } from './matcher.ts'
 
-export const CLAUDE_HOOKS: Pick<CommandForm, 'matcher' | 'entry' | 'covers' | 'payload' | 'denial'> = {
+export const CLAUDE_HOOKS: Pick<CommandHookForm, 'matcher' | 'entry' | 'covers' | 'payload' | 'denial'> = {
   matcher(names) {
     const list = names?.join('|')
     // Plain names match exactly, but one pattern among them makes the whole matcher an unanchored expression.
@@ -33,7 +33,7 @@ export const CLAUDE_HOOKS: Pick<CommandForm, 'matcher' | 'entry' | 'covers' | 'p
 export const blocking = (reason: string): object => ({ decision: 'block', reason })
 
 /** For an agent that takes every matcher for a regular expression, so that `*` would not compile. */
-export const WHOLE_NAMES: Pick<CommandForm, 'matcher' | 'covers'> = {
+export const WHOLE_NAMES: Pick<CommandHookForm, 'matcher' | 'covers'> = {
   matcher: (names) => names && `^(${names.join('|')})$`,
   covers: (matcher, tool) => new RegExp(matcher).test(tool),
 }

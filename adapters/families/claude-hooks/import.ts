@@ -2,7 +2,7 @@
 import { TOOL_EVENTS } from '../../../kit/event.ts'
 import { grouped } from '../../../system/grouped.ts'
 import type { Payload } from '../../../system/values.ts'
-import type { Found, HandMade, Left, OriginalHook, RunSpec } from '../../importer.ts'
+import type { Found, HandMade, NotCarried, OriginalHook, RunSpec } from '../../importer.ts'
 import { type ConfiguredHook, configuredHooks } from '../hook-lists.ts'
 import { namesIn } from './matcher.ts'
 import { matchedKinds, translateHooks } from './translate.ts'
@@ -52,7 +52,11 @@ export function hooksIn(config: Payload, file: string, project: HandMade, patche
   const places = new Map(configured.map((one) => [`${one.at}`, repeats.get(sameness(one))]))
   return translateHooks(config).map((hook): Found => {
     const place = { file, line: project.lineOf(file, hook.at) }
-    const left = (reason: string): Left => ({ ...place, at: [hook.at], reason: `a ${hook.at[1]} hook: ${reason}` })
+    const left = (reason: string): NotCarried => ({
+      ...place,
+      at: [hook.at],
+      reason: `a ${hook.at[1]} hook: ${reason}`,
+    })
     if (!hook.spec) return left(hook.reason)
     const same = places.get(`${hook.at}`) ?? []
     const ownKeys = same.length === 1 && same[0] ? ownKeysOf(same[0], hook.spec, patches) : undefined

@@ -14,9 +14,9 @@ import { changes, decodeCall, encodeAnswer, eventAnswered, wakeUpPrompts } from 
 const OWN_PROMPT = /^(Stop hook feedback:|<task-notification>)/
 
 /** What a call gave. `result` is all that the model is shown of it, and undefined where no hook can replace that. */
-export type Outcome = Pick<Tool, 'output' | 'failed' | 'question' | 'answer'> & { result?: string }
+export type ToolOutcome = Pick<Tool, 'output' | 'failed' | 'question' | 'answer'> & { result?: string }
 
-function usualOutcome({ tool_response: response, error, permission_mode: mode }: Payload): Outcome {
+function usualOutcome({ tool_response: response, error, permission_mode: mode }: Payload): ToolOutcome {
   if (error !== undefined) return { output: contentText(error), result: contentText(error), failed: true }
   const { stdout, stderr, exitCode, is_error: isError, plan } = recordOf(response)
   const failed = isError === true
@@ -38,7 +38,7 @@ export function decodePlain(
   { toolTable, folders }: Facts,
   payload: Payload,
   event: EventName,
-  outcomeOf: (payload: Payload) => Outcome,
+  outcomeOf: (payload: Payload) => ToolOutcome,
 ): HookCall | undefined {
   const form = formOf(toolTable, `${payload.tool_name}`)
   if (form?.relays) return undefined

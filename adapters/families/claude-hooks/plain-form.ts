@@ -1,5 +1,5 @@
 // What a fork of Claude Code changes in its hooks: none of Claude Code's own variables, transcripts and off switches count.
-import type { CommandForm } from '../commands.ts'
+import type { CommandHookForm } from '../commands.ts'
 import { blocking } from './form.ts'
 import { importHooks } from './import.ts'
 import { codec } from './plain-codec.ts'
@@ -9,4 +9,4 @@ export const PLAIN_HOOKS = {
   codec,
   launch: { briefDenial: blocking },
   read: (file, project) => importHooks(file, project),
-} satisfies Partial<CommandForm>
+} satisfies Partial<CommandHookForm>

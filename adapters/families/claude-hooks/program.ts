@@ -4,7 +4,7 @@ import type { Event, EventName, FileEdit, Tool, Verdict } from '../../../kit/eve
 import { wasContinued } from '../../../runtime/conversation.ts'
 import { type Payload, parsedRecord, recordOf, textOf } from '../../../system/values.ts'
 
-export interface Outcome {
+export interface ProgramOutput {
   status: number | null
   stdout: string
   stderr: string
@@ -87,7 +87,7 @@ function parsed(stdout: string): Payload | undefined {
   return answer
 }
 
-export function programVerdict({ status, stdout, stderr }: Outcome, event: EventName): Verdict {
+export function programVerdict({ status, stdout, stderr }: ProgramOutput, event: EventName): Verdict {
   if (status === 2) return { deny: stderr.trim() || 'The program exited with status 2.' }
   if (status !== 0) throw new Error(`its program ended with status ${status}. ${stderr.trim().slice(-300)}`.trim())
   if (event === 'StatusLine') return { status: stdout.trim() }

@@ -1,8 +1,8 @@
 // Puts files into the store. Where there are too many for one call, uncommitted work goes first.
 import type { Stats } from 'node:fs'
-import { isWithin, type Name, parentsOf, type Store } from './format.ts'
+import { type CheckpointStore, isWithin, type Name, parentsOf } from './format.ts'
 import { listed, OutOfTime, storeGit, uncommitted } from './git.ts'
-import type { Found } from './walk.ts'
+import type { WalkResult } from './walk.ts'
 
 const BATCH = { files: 4000, bytes: 16 << 20 }
 const LARGEST_NEW_FOLDER = { files: 10_000, bytes: 200 << 20 }
@@ -26,7 +26,7 @@ function batchesOf(names: Name[], files: Files): Name[][] {
 }
 
 /** The innermost new folders that hold too much that git does not track. */
-function hugeFolders(untracked: Name[], { files, folders }: Found): Name[] {
+function hugeFolders(untracked: Name[], { files, folders }: WalkResult): Name[] {
   const totals = new Map<Name, { files: number; bytes: number }>()
   for (const name of untracked) {
     for (const folder of parentsOf(name)) {
@@ -42,7 +42,7 @@ function hugeFolders(untracked: Name[], { files, folders }: Found): Name[] {
 }
 
 /** One pack is many times faster than a file for each object. Before 2.38, git would write a pack for each. */
-function packing(store: Store): string[] {
+function packing(store: CheckpointStore): string[] {
   const [major = 0, minor = 0] = storeGit(store, ['version']).match(/\d+/g)?.map(Number) ?? []
   return major > 2 || minor >= 38 ? ['-c', 'core.bigFileThreshold=1', '-c', 'core.fsync=none'] : []
 }
@@ -54,7 +54,7 @@ export interface Added {
 }
 
 /** `changed` are files that the index has already. Throws unless they and all uncommitted work are saved in time. */
-export function addFiles(store: Store, found: Found, changed: Files, wanted: Set<Name>): Added {
+export function addFiles(store: CheckpointStore, found: WalkResult, changed: Files, wanted: Set<Name>): Added {
   const files = new Map([...changed, ...found.files])
   const batches = batchesOf([...files.keys()], files)
   const add = files.size > WORTH_A_PACK ? [...packing(store), ...ADD] : ADD
@@ -82,7 +82,7 @@ export function addFiles(store: Store, found: Found, changed: Files, wanted: Set
 }
 
 /** Leaves a part of the time for the rest of the scan. Returns what is left over. */
-function addWhileTimeLasts(store: Store, add: string[], batches: Name[][]): Name[] {
+function addWhileTimeLasts(store: CheckpointStore, add: string[], batches: Name[][]): Name[] {
   const deadline = store.deadline - Math.max(600, (store.deadline - Date.now()) / 5)
   for (const [index, batch] of batches.entries()) {
     try {

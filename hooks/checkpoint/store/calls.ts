@@ -1,8 +1,8 @@
 // When a turn's calls ran. That tells its changes from those of the person and of other conversations.
 import { existsSync, writeFileSync } from 'node:fs'
-import { type Name, parsed, readStored, type Store } from './format.ts'
+import { type CheckpointStore, type Name, parsed, readStored } from './format.ts'
 
-export interface Call {
+export interface RunningCall {
   /** The same before and after the call. */
   key: number
   /** The files that it is known to write. */
@@ -18,18 +18,22 @@ const CLOCK_LAG = 20
 /** How long a command is taken to have run when neither its end nor that of its turn was reported. */
 const INTERRUPTED_AFTER = 5000
 
-export const isUnderWay = ({ folder }: Store, turn: number): boolean => existsSync(`${folder}/${turn}.calls`)
+export const isUnderWay = ({ folder }: CheckpointStore, turn: number): boolean => existsSync(`${folder}/${turn}.calls`)
 
 /** With an encoding, `writeFileSync` goes straight to the system. `appendFileSync` has much to compile first. */
-export function noteCall({ folder }: Store, turn: number, call: Omit<Call, 'end'> | Pick<Call, 'key' | 'end'>): void {
+export function noteCall(
+  { folder }: CheckpointStore,
+  turn: number,
+  call: Omit<RunningCall, 'end'> | Pick<RunningCall, 'key' | 'end'>,
+): void {
   writeFileSync(`${folder}/${turn}.calls`, `${JSON.stringify(call)}\n`, { encoding: 'utf8', flag: 'a', mode: 0o600 })
 }
 
-export function callsOf(store: Store, turn: number): Call[] {
-  const calls: Call[] = []
+export function callsOf(store: CheckpointStore, turn: number): RunningCall[] {
+  const calls: RunningCall[] = []
   for (const line of readStored(store, `${turn}.calls`).split('\n')) {
-    const note = parsed<Call>(line)
-    if (note.start) calls.push(note as Call)
+    const note = parsed<RunningCall>(line)
+    if (note.start) calls.push(note as RunningCall)
     const begun = note.end && calls.findLast(({ key, end }) => key === note.key && !end)
     if (begun) begun.end = note.end
   }
@@ -37,7 +41,7 @@ export function callsOf(store: Store, turn: number): Call[] {
 }
 
 /** `isAlive` says that the turn is known to have lasted until now. */
-export function wasRunning({ start, end }: Call, time: number, isAlive: boolean): boolean {
+export function wasRunning({ start, end }: RunningCall, time: number, isAlive: boolean): boolean {
   const last = end ?? (isAlive ? Number.POSITIVE_INFINITY : start + INTERRUPTED_AFTER)
   return time >= start - CLOCK_LAG && Math.floor(time) <= last
 }

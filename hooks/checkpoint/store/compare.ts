@@ -1,5 +1,5 @@
 // What differs between two snapshots.
-import { type Change, type Entry, isSame, isWithin, type Name, type Store } from './format.ts'
+import { type CheckpointStore, isSame, isWithin, type Name, type SavedChange, type SavedFile } from './format.ts'
 import { fields, storeGit } from './git.ts'
 import { type Snapshot, usualMode } from './scan.ts'
 import { statsOf } from './walk.ts'
@@ -10,7 +10,7 @@ type Side = Map<Name, Stored>
 
 const FOLDER = '040000'
 
-function entriesOf(snapshot: Snapshot, side: Side): (name: Name) => Entry | undefined {
+function entriesOf(snapshot: Snapshot, side: Side): (name: Name) => SavedFile | undefined {
   const [modes, bare] = [new Map(snapshot.modes), new Set(snapshot.bare)]
   return (name) => {
     const [type, id] = side.get(name) ?? (bare.has(name) ? [FOLDER] : [])
@@ -21,7 +21,7 @@ function entriesOf(snapshot: Snapshot, side: Side): (name: Name) => Entry | unde
   }
 }
 
-function treeSides(store: Store, from: string, to: string): [Side, Side] {
+function treeSides(store: CheckpointStore, from: string, to: string): [Side, Side] {
   const [before, after]: [Side, Side] = [new Map(), new Map()]
   const report = from === to ? [] : fields(storeGit(store, ['diff-tree', '-z', '-r', '-t', '--no-renames', from, to]))
   for (let at = 0; at < report.length; at += 2) {
@@ -38,7 +38,11 @@ function withOtherMode(from: Snapshot, to: Snapshot): Set<Name> {
 }
 
 /** `lost` is what has changed or gone, and was not saved in `from`. */
-export function compare(store: Store, from: Snapshot, to: Snapshot): { changes: Change[]; lost: Name[] } {
+export function compare(
+  store: CheckpointStore,
+  from: Snapshot,
+  to: Snapshot,
+): { changes: SavedChange[]; lost: Name[] } {
   const [old, fresh] = treeSides(store, from.tree, to.tree)
   // Git sees no change in a file of which only the permissions differ.
   const chmodded = new Set([...withOtherMode(from, to)].filter((name) => !old.has(name) && !fresh.has(name)))

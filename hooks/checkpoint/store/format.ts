@@ -8,7 +8,7 @@
 //   <n>.calls       when the calls of that turn began and ended, while it lasts
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 
-export interface Store {
+export interface CheckpointStore {
   project: string
   folder: string
   /** The time by which the work must be done. */
@@ -18,7 +18,7 @@ export interface Store {
 /** A path below the project with forward slashes, one character for each byte, since a name need not be UTF-8. */
 export type Name = string
 
-export interface Entry {
+export interface SavedFile {
   kind: 'file' | 'link' | 'folder'
   /** Permission bits. 0 for a link. */
   mode: number
@@ -26,10 +26,10 @@ export interface Entry {
   id?: string
 }
 
-export interface Change {
+export interface SavedChange {
   name: Name
-  before?: Entry
-  after?: Entry
+  before?: SavedFile
+  after?: SavedFile
   /** Someone else may have had a hand in it. */
   shared?: boolean
 }
@@ -40,7 +40,7 @@ export interface Checkpoint {
   /** `kit` for an undo. */
   agent: string
   prompt: string
-  changes: Change[]
+  changes: SavedChange[]
   /** What the turn changed or removed, and was not saved before. */
   lost?: Name[]
   /** The project's commit before and after. */
@@ -51,7 +51,7 @@ export interface Checkpoint {
   unfinished?: boolean
 }
 
-export const storeAt = (stateFolder: string, project: string, deadline: number): Store => ({
+export const storeAt = (stateFolder: string, project: string, deadline: number): CheckpointStore => ({
   project,
   folder: `${stateFolder}/checkpoints`,
   deadline,
@@ -60,7 +60,8 @@ export const storeAt = (stateFolder: string, project: string, deadline: number):
 export const nameOf = (text: string): Name =>
   Buffer.byteLength(text) === text.length ? text : Buffer.from(text).toString('latin1')
 export const textOf = (name: Name): string => Buffer.from(name, 'latin1').toString()
-export const onDisk = ({ project }: Store, name: Name): Buffer => Buffer.from(`${nameOf(project)}/${name}`, 'latin1')
+export const onDisk = ({ project }: CheckpointStore, name: Name): Buffer =>
+  Buffer.from(`${nameOf(project)}/${name}`, 'latin1')
 
 /** The folders that lead to `name`, outermost first. */
 export function parentsOf(name: Name): Name[] {
@@ -73,12 +74,12 @@ export const isWithin = (names: Set<Name>, name: Name): boolean =>
   names.has(name) || parentsOf(name).some((parent) => names.has(parent))
 
 /** A folder's mode is put back with the folder, and is no change by itself. */
-export const isSame = (one?: Entry, other?: Entry): boolean =>
+export const isSame = (one?: SavedFile, other?: SavedFile): boolean =>
   one?.kind === other?.kind && one?.id === other?.id && (one?.kind !== 'file' || one.mode === other?.mode)
 
 /** The net effect of `changes`, oldest first. */
-export function netChanges(changes: Change[]): Change[] {
-  const net = new Map<Name, Change>()
+export function netChanges(changes: SavedChange[]): SavedChange[] {
+  const net = new Map<Name, SavedChange>()
   for (const change of changes) {
     const earlier = net.get(change.name)
     const shared = earlier?.shared || change.shared || (earlier && !isSame(earlier.after, change.before))
@@ -88,7 +89,7 @@ export function netChanges(changes: Change[]): Change[] {
 }
 
 /** Empty for a file that is missing or cannot be read. */
-export function readStored({ folder }: Store, file: string): string {
+export function readStored({ folder }: CheckpointStore, file: string): string {
   try {
     return readFileSync(`${folder}/${file}`, 'utf8')
   } catch {
@@ -105,30 +106,30 @@ export function parsed<T>(json: string): Partial<T> {
 }
 
 /** Only while the store is held. A kill leaves the old text or the new. */
-export function writeStored({ folder }: Store, file: string, text: string): void {
+export function writeStored({ folder }: CheckpointStore, file: string, text: string): void {
   writeFileSync(`${folder}/staged`, text, { mode: 0o600 })
   renameSync(`${folder}/staged`, `${folder}/${file}`)
 }
 
 /** In rising order. */
-export function numbersIn({ folder }: Store, ending: 'json' | 'calls'): number[] {
+export function numbersIn({ folder }: CheckpointStore, ending: 'json' | 'calls'): number[] {
   return readdirSync(folder)
     .filter((file) => file === `${Number.parseInt(file, 10)}.${ending}`)
     .map((file) => Number.parseInt(file, 10))
     .sort((one, other) => one - other)
 }
 
-export const nextNumber = (store: Store): number => (numbersIn(store, 'json').at(-1) ?? 0) + 1
+export const nextNumber = (store: CheckpointStore): number => (numbersIn(store, 'json').at(-1) ?? 0) + 1
 
-export function readCheckpoint(store: Store, number: number): Checkpoint | undefined {
+export function readCheckpoint(store: CheckpointStore, number: number): Checkpoint | undefined {
   const found = parsed<Checkpoint>(readStored(store, `${number}.json`))
   return found.number === number && Array.isArray(found.changes) ? (found as Checkpoint) : undefined
 }
 
 /** Oldest first. */
-export const allCheckpoints = (store: Store): Checkpoint[] =>
+export const allCheckpoints = (store: CheckpointStore): Checkpoint[] =>
   numbersIn(store, 'json').flatMap((number) => readCheckpoint(store, number) ?? [])
 
-export function saveCheckpoint(store: Store, checkpoint: Checkpoint): void {
+export function saveCheckpoint(store: CheckpointStore, checkpoint: Checkpoint): void {
   writeStored(store, `${checkpoint.number}.json`, JSON.stringify(checkpoint))
 }

@@ -1,7 +1,7 @@
 // Runs the person's git: on the store, where none of their settings apply, or to read the project's repository.
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import type { Name, Store } from './format.ts'
+import type { CheckpointStore, Name } from './format.ts'
 
 export class OutOfTime extends Error {
   constructor() {
@@ -22,7 +22,7 @@ compression = 1
 const NO_CONVERSION = '* -text -eol -crlf -filter -ident -working-tree-encoding\n'
 
 /** By hand, because `git init` would copy the person's templates and hooks. */
-export function ensureRepository({ folder }: Store): void {
+export function ensureRepository({ folder }: CheckpointStore): void {
   if (existsSync(`${folder}/git/HEAD`)) return
   for (const part of ['objects/pack', 'refs', 'info']) mkdirSync(`${folder}/git/${part}`, { recursive: true })
   writeFileSync(`${folder}/git/config`, SETTINGS)
@@ -30,7 +30,12 @@ export function ensureRepository({ folder }: Store): void {
   writeFileSync(`${folder}/git/HEAD`, 'ref: refs/heads/none\n')
 }
 
-function run(store: Store, args: string[], input: string, own: NodeJS.ProcessEnv): { output: Buffer; error?: string } {
+function run(
+  store: CheckpointStore,
+  args: string[],
+  input: string,
+  own: NodeJS.ProcessEnv,
+): { output: Buffer; error?: string } {
   const timeout = Math.ceil(store.deadline - Date.now())
   if (timeout <= 0) throw new OutOfTime()
   const inherited = Object.entries(process.env).filter(([key]) => !key.toUpperCase().startsWith('GIT_'))
@@ -51,10 +56,10 @@ function run(store: Store, args: string[], input: string, own: NodeJS.ProcessEnv
 }
 
 /** Input and output have one character for each byte. */
-export const storeGit = (store: Store, args: string[], input = ''): string =>
+export const storeGit = (store: CheckpointStore, args: string[], input = ''): string =>
   storeGitBytes(store, args, input).toString('latin1')
 
-export function storeGitBytes(store: Store, args: string[], input: string): Buffer {
+export function storeGitBytes(store: CheckpointStore, args: string[], input: string): Buffer {
   const { output, error } = run(store, args, input, {
     GIT_DIR: `${store.folder}/git`,
     GIT_WORK_TREE: store.project,
@@ -66,7 +71,7 @@ export function storeGitBytes(store: Store, args: string[], input: string): Buff
 }
 
 /** Only for commands that read. Undefined if it fails, as it does outside a repository. */
-export function projectGit(store: Store, args: string[]): string | undefined {
+export function projectGit(store: CheckpointStore, args: string[]): string | undefined {
   const { output, error } = run(store, ['-c', 'core.fsmonitor=false', ...args], '', {})
   return error ? undefined : output.toString('latin1')
 }
@@ -75,7 +80,7 @@ export const fields = (output = ''): string[] => output.split('\0').slice(0, -1)
 export const listed = (names: Name[]): string => names.map((name) => `${name}\0`).join('')
 
 /** The files within `paths` that differ from the project's last commit. Undefined if git cannot tell. */
-export function uncommitted(store: Store, paths: string[]): { name: Name; isNew: boolean }[] | undefined {
+export function uncommitted(store: CheckpointStore, paths: string[]): { name: Name; isNew: boolean }[] | undefined {
   const prefix = projectGit(store, ['rev-parse', '--show-prefix'])?.slice(0, -1)
   if (prefix === undefined) return undefined
   const status = projectGit(store, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--', ...paths])

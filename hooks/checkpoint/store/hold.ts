@@ -1,13 +1,13 @@
 // One process at a time works on the store.
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { readStored, type Store } from './format.ts'
+import { type CheckpointStore, readStored } from './format.ts'
 import { ensureRepository, OutOfTime } from './git.ts'
 
 /** For a file that is written or removed at once, unless its maker is killed. */
 const isLeftOver = (file: string): boolean =>
   Date.now() - (lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > 500
 
-function isAbandoned(store: Store): boolean {
+function isAbandoned(store: CheckpointStore): boolean {
   const [pid, deadline = 0] = readStored(store, 'held').split(' ').map(Number)
   if (!pid) return isLeftOver(`${store.folder}/held`)
   if (Date.now() > deadline + 2000) return true
@@ -20,7 +20,7 @@ function isAbandoned(store: Store): boolean {
 }
 
 /** One process at a time, or the second to find it abandoned would remove the hold that the first has just taken. */
-function clearAbandoned(store: Store): void {
+function clearAbandoned(store: CheckpointStore): void {
   const clearing = `${store.folder}/clearing`
   if (mkdirSync(clearing, { recursive: true }) !== undefined) {
     if (isAbandoned(store)) rmSync(`${store.folder}/held`, { force: true, recursive: true })
@@ -28,7 +28,7 @@ function clearAbandoned(store: Store): void {
   rmSync(clearing, { force: true, recursive: true })
 }
 
-function take(store: Store): void {
+function take(store: CheckpointStore): void {
   for (;;) {
     try {
       writeFileSync(`${store.folder}/held`, `${process.pid} ${store.deadline}`, { flag: 'wx', mode: 0o600 })
@@ -42,7 +42,7 @@ function take(store: Store): void {
   }
 }
 
-export function holding<T>(store: Store, work: () => T): T {
+export function holding<T>(store: CheckpointStore, work: () => T): T {
   mkdirSync(store.folder, { recursive: true, mode: 0o700 })
   take(store)
   try {

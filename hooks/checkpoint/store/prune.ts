@@ -1,6 +1,6 @@
 // Keeps the store within its age and size.
 import { readdirSync, rmSync } from 'node:fs'
-import { allCheckpoints, type Checkpoint, parsed, readStored, type Store, writeStored } from './format.ts'
+import { allCheckpoints, type Checkpoint, type CheckpointStore, parsed, readStored, writeStored } from './format.ts'
 import { storeGit } from './git.ts'
 import { lastSnapshot } from './scan.ts'
 import { release } from './turns.ts'
@@ -14,7 +14,7 @@ const idsOf = ({ changes }: Checkpoint): string[] =>
 
 /** The newest of `checkpoints` that fit the limits, and the objects that they need. */
 function fitting(
-  store: Store,
+  store: CheckpointStore,
   checkpoints: Checkpoint[],
   limits: typeof LIMITS,
 ): { kept: Checkpoint[]; ids: string[] } {
@@ -35,7 +35,7 @@ function fitting(
 }
 
 /** Packs the objects that are still needed, and only then removes all others. */
-function keepOnly(store: Store, ids: string[]): void {
+function keepOnly(store: CheckpointStore, ids: string[]): void {
   const objects = `${store.folder}/git/objects`
   const pack = ['pack-objects', '-q', '--revs', '--indexed-objects', '--window=0', `${objects}/pack/pack`]
   const name = storeGit(store, pack, ids.map((id) => `${id}\n`).join('')).trim()
@@ -44,7 +44,7 @@ function keepOnly(store: Store, ids: string[]): void {
   for (const folder of readdirSync(objects)) if (folder !== 'pack') rmSync(`${objects}/${folder}`, { recursive: true })
 }
 
-export function prune(store: Store, limits = LIMITS): void {
+export function prune(store: CheckpointStore, limits = LIMITS): void {
   const checkpoints = allCheckpoints(store)
   const { kept, ids } = fitting(store, checkpoints, limits)
   const tree = lastSnapshot(store)?.tree
@@ -56,7 +56,7 @@ export function prune(store: Store, limits = LIMITS): void {
 }
 
 /** `number` is the turn that has just ended. */
-export function pruneIfDue(store: Store, number: number): void {
+export function pruneIfDue(store: CheckpointStore, number: number): void {
   const last = parsed<{ time: number; number: number }>(readStored(store, 'pruned'))
   const isRecent = Date.now() - (last.time ?? 0) < LOOK_EVERY.milliseconds
   if (isRecent && number - (last.number ?? 0) < LOOK_EVERY.checkpoints) return

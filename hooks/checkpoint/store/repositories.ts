@@ -1,7 +1,7 @@
 // What a scan needs from the project's repository and those nested in it. Git is asked again only after they change.
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { isWithin, type Name, onDisk, type Store, textOf, writeStored } from './format.ts'
+import { type CheckpointStore, isWithin, type Name, onDisk, textOf, writeStored } from './format.ts'
 import { fields, projectGit } from './git.ts'
 import { ignoredOf, isReachable } from './walk.ts'
 
@@ -25,7 +25,7 @@ function stampOf(files: string[]): string {
   return [index?.size, ...others.map((stats) => stats?.ctimeMs)].join()
 }
 
-function readRepository(store: Store, folder: Name): Repository | undefined {
+function readRepository(store: CheckpointStore, folder: Name): Repository | undefined {
   const ask = (...args: string[]): string | undefined => projectGit(store, ['-C', `./${textOf(folder)}`, ...args])
   const paths = ['index', 'logs/HEAD', 'info/exclude'].flatMap((file) => ['--git-path', file])
   const lines = ask('rev-parse', ...paths, '--revs-only', 'HEAD')?.split('\n')
@@ -44,13 +44,13 @@ function readRepository(store: Store, folder: Name): Repository | undefined {
   return { files, stamp, commit: lines[3] || undefined, forced }
 }
 
-function copyExcludes(store: Store, file = ''): void {
+function copyExcludes(store: CheckpointStore, file = ''): void {
   const own = existsSync(onDisk(store, '.git')) && existsSync(file) ? readFileSync(file, 'utf8') : ''
   writeStored(store, 'git/info/exclude', `${own}\n${INSTALLED.join('\n')}\n`)
 }
 
 /** The repository at `folder`, which is empty for the project's own. */
-export function repositoryAt(store: Store, folder: Name, known?: Repository): Repository | undefined {
+export function repositoryAt(store: CheckpointStore, folder: Name, known?: Repository): Repository | undefined {
   if (known && stampOf(known.files) === known.stamp) return known
   const found = readRepository(store, folder)
   if (!folder) copyExcludes(store, found?.files[2])
@@ -73,7 +73,7 @@ function startingWith(sorted: Name[], prefix: string): Name[] {
  * Finds what the project's own repository tracks at or below ignored names, and notes it there. Having git try every
  * tracked file against the patterns would cost half a `git status` after each commit.
  */
-export function forcedFinder(store: Store, repository?: Repository): (ignored: Name[]) => Name[] {
+export function forcedFinder(store: CheckpointStore, repository?: Repository): (ignored: Name[]) => Name[] {
   const searched = new Set(repository?.searched)
   let tracked: Name[] | undefined
   return (ignored) => {

@@ -2,7 +2,16 @@
 import { rmSync, type Stats } from 'node:fs'
 import { relative, sep } from 'node:path'
 import { addFiles } from './add.ts'
-import { isWithin, type Name, nameOf, parentsOf, parsed, readStored, type Store, writeStored } from './format.ts'
+import {
+  type CheckpointStore,
+  isWithin,
+  type Name,
+  nameOf,
+  parentsOf,
+  parsed,
+  readStored,
+  writeStored,
+} from './format.ts'
 import { fields, listed, NoGit, OutOfTime, storeGit } from './git.ts'
 import { forcedFinder, type Repository, repositoryAt } from './repositories.ts'
 import { canSave, findNew, statsOf, want } from './walk.ts'
@@ -43,7 +52,7 @@ export interface Scan {
   left: Memory
 }
 
-export interface Request {
+export interface ScanRequest {
   /** Ignored files to save as well. */
   named?: Name[]
   /** No turn is under way, so the ignored files that earlier calls named are let go. */
@@ -52,12 +61,12 @@ export interface Request {
 
 const EMPTY: Memory = { modes: [], recent: [], repositories: [], named: [], huge: [] }
 
-const readMemory = (store: Store): Memory => ({ ...EMPTY, ...parsed<Memory>(readStored(store, 'scan.json')) })
-export const lastSnapshot = (store: Store): Snapshot | undefined => readMemory(store).snapshot
+const readMemory = (store: CheckpointStore): Memory => ({ ...EMPTY, ...parsed<Memory>(readStored(store, 'scan.json')) })
+export const lastSnapshot = (store: CheckpointStore): Snapshot | undefined => readMemory(store).snapshot
 export const usualMode = (isExecutable: boolean, umask: number): number => (isExecutable ? 0o777 : 0o666) & ~umask
 
 /** Takes out of the index what is gone or must be read anew, and returns the other files that have changed. */
-function refreshIndex(store: Store, { recent }: Memory, dropped: Name[]): Map<Name, Stats> {
+function refreshIndex(store: CheckpointStore, { recent }: Memory, dropped: Name[]): Map<Name, Stats> {
   const changed = new Map<Name, Stats>()
   const gone = new Set(dropped)
   const report = fields(storeGit(store, ['diff-files', '-z', '--name-status', '--ignore-submodules=none']))
@@ -85,7 +94,7 @@ function modesWith(known: Memory['modes'], seen: [Name, Stats][], umask: number)
   return [...modes]
 }
 
-function scanOnce(store: Store, { named = [], isFresh }: Request, memory: Memory): Scan {
+function scanOnce(store: CheckpointStore, { named = [], isFresh }: ScanRequest, memory: Memory): Scan {
   const time = Date.now()
   const umask = memory.snapshot?.umask ?? process.umask()
   const known = new Map(memory.repositories)
@@ -128,7 +137,7 @@ function scanOnce(store: Store, { named = [], isFresh }: Request, memory: Memory
 }
 
 /** `use` runs before the scan counts as the last one, so that a kill loses none of the changes since the one before. */
-export function scan(store: Store, request: Request, use?: (scan: Scan) => void): Scan {
+export function scan(store: CheckpointStore, request: ScanRequest, use?: (scan: Scan) => void): Scan {
   const memory = readMemory(store)
   let result: Scan
   try {

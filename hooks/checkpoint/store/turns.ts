@@ -1,10 +1,10 @@
 // Gives each change of the work tree to the turn that made it. The tree is scanned whenever the writer changes.
 import { rmSync } from 'node:fs'
-import { type Call, callsOf, isUnderWay, wasRunning } from './calls.ts'
+import { callsOf, isUnderWay, type RunningCall, wasRunning } from './calls.ts'
 import { compare } from './compare.ts'
 import {
-  type Change,
   type Checkpoint,
+  type CheckpointStore,
   isWithin,
   type Name,
   netChanges,
@@ -12,7 +12,7 @@ import {
   numbersIn,
   readCheckpoint,
   readStored,
-  type Store,
+  type SavedChange,
   saveCheckpoint,
   writeStored,
 } from './format.ts'
@@ -22,25 +22,25 @@ import { statsOf } from './walk.ts'
 interface Turn {
   number: number
   /** Those that may have run since the previous scan. */
-  calls: Call[]
+  calls: RunningCall[]
   names: Set<Name>
   isAlive: boolean
-  changes: Change[]
+  changes: SavedChange[]
 }
 
 /** A call without an end that began longer ago than this is taken to be over. */
 const LONGEST_CALL = 600_000
 
 /** The turn that made the latest call, if it has not ended. */
-export const writer = (store: Store): number | undefined => Number(readStored(store, 'writer')) || undefined
+export const writer = (store: CheckpointStore): number | undefined => Number(readStored(store, 'writer')) || undefined
 
-function turnSince(store: Store, number: number, since: number, isAlive: boolean): Turn {
+function turnSince(store: CheckpointStore, number: number, since: number, isAlive: boolean): Turn {
   const calls = callsOf(store, number).filter(({ start, end }) => (end ?? start + LONGEST_CALL) >= since)
   return { number, calls, names: new Set(calls.flatMap(({ names }) => names)), isAlive, changes: [] }
 }
 
 /** The writer is the first of `turns`. */
-function assign(store: Store, change: Change, turns: [Turn, ...Turn[]]): void {
+function assign(store: CheckpointStore, change: SavedChange, turns: [Turn, ...Turn[]]): void {
   const naming = turns.find(({ names }) => isWithin(names, change.name))
   // What is gone has no time, and a folder's changes with all that happens in it.
   const time = change.after && change.after.kind !== 'folder' ? statsOf(store, change.name)?.ctimeMs : undefined
@@ -55,7 +55,7 @@ function assign(store: Store, change: Change, turns: [Turn, ...Turn[]]): void {
   ;(sure || naming || turns[0]).changes.push(sure ? change : { ...change, shared: true })
 }
 
-function record(store: Store, number: number, { previous, snapshot }: Scan, alive?: number): void {
+function record(store: CheckpointStore, number: number, { previous, snapshot }: Scan, alive?: number): void {
   if (!previous) return
   const { changes, lost } = compare(store, previous, snapshot)
   const turnOf = (one: number): Turn => turnSince(store, one, previous.time, one === alive)
@@ -76,17 +76,17 @@ function record(store: Store, number: number, { previous, snapshot }: Scan, aliv
   }
 }
 
-const keyOf = ({ name, after }: Change): string => JSON.stringify([name, after])
+const keyOf = ({ name, after }: SavedChange): string => JSON.stringify([name, after])
 
 /** Scans, and records what has changed under the writer. `alive` is a turn that is known to have lasted until now. */
-export function catchUp(store: Store, alive?: number, named?: Name[]): Scan {
+export function catchUp(store: CheckpointStore, alive?: number, named?: Name[]): Scan {
   const number = writer(store)
   return scan(store, { named, isFresh: !number }, (result) => number && record(store, number, result, alive))
 }
 
 /** Makes a turn the writer: the one with this `number` if it may go on, else a new one. */
 export function beginWriting(
-  store: Store,
+  store: CheckpointStore,
   number: number | undefined,
   { agent, prompt }: Pick<Checkpoint, 'agent' | 'prompt'>,
 ): { number: number; scan: Scan } {
@@ -103,8 +103,8 @@ export function beginWriting(
 }
 
 /** Forgets that a turn is under way. Another whose call is still running becomes the writer. */
-export function release(store: Store, number: number): void {
-  const isRunning = ({ start, end }: Call): boolean => !end && start > Date.now() - LONGEST_CALL
+export function release(store: CheckpointStore, number: number): void {
+  const isRunning = ({ start, end }: RunningCall): boolean => !end && start > Date.now() - LONGEST_CALL
   if (writer(store) === number) {
     const other = numbersIn(store, 'calls').findLast(
       (one) => one !== number && callsOf(store, one).slice(-1).some(isRunning),
@@ -115,13 +115,13 @@ export function release(store: Store, number: number): void {
   rmSync(`${store.folder}/${number}.calls`, { force: true })
 }
 
-export function releaseAll(store: Store): void {
+export function releaseAll(store: CheckpointStore): void {
   rmSync(`${store.folder}/writer`, { force: true })
   for (const number of numbersIn(store, 'calls')) release(store, number)
 }
 
 /** `isOnTime` is false where the end was not reported, and is only seen from what came next. */
-export function endTurn(store: Store, number: number, isOnTime: boolean): Scan | undefined {
+export function endTurn(store: CheckpointStore, number: number, isOnTime: boolean): Scan | undefined {
   const isOpen = writer(store) === number || (writer(store) && callsOf(store, number).length > 0)
   const result = isOpen ? catchUp(store, isOnTime ? number : undefined) : undefined
   release(store, number)

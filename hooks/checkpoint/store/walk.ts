@@ -1,11 +1,11 @@
 // Finds what the store's index does not have yet.
 import { accessSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs'
-import { type Name, onDisk, parentsOf, type Store } from './format.ts'
+import { type CheckpointStore, type Name, onDisk, parentsOf } from './format.ts'
 import { fields, listed, OutOfTime, storeGit } from './git.ts'
 
 export const LARGEST_FILE = 50 << 20
 
-export interface Found {
+export interface WalkResult {
   /** Files and links. */
   files: Map<Name, Stats>
   folders: Map<Name, Stats>
@@ -24,7 +24,7 @@ export interface Rules {
   forcedAmong(ignored: Name[]): Name[]
 }
 
-export function statsOf(store: Store, name: Name): Stats | undefined {
+export function statsOf(store: CheckpointStore, name: Name): Stats | undefined {
   try {
     return lstatSync(onDisk(store, name), { throwIfNoEntry: false })
   } catch {
@@ -33,7 +33,7 @@ export function statsOf(store: Store, name: Name): Stats | undefined {
   }
 }
 
-export function canSave(store: Store, name: Name, stats: Stats): boolean {
+export function canSave(store: CheckpointStore, name: Name, stats: Stats): boolean {
   if (!stats.isFile() || stats.size > LARGEST_FILE) return stats.isSymbolicLink()
   try {
     if ((stats.mode & 0o444) !== 0o444) accessSync(onDisk(store, name), constants.R_OK)
@@ -48,7 +48,7 @@ export function want(wanted: Set<Name>, names: Name[]): Set<Name> {
   return wanted
 }
 
-export function namesIn(store: Store, folder: Name): Name[] | undefined {
+export function namesIn(store: CheckpointStore, folder: Name): Name[] | undefined {
   try {
     return readdirSync(onDisk(store, folder), 'latin1').map((name) => `${folder}/${name}`)
   } catch {
@@ -57,17 +57,17 @@ export function namesIn(store: Store, folder: Name): Name[] | undefined {
 }
 
 /** Whether only real folders lead to `name`. */
-export const isReachable = (store: Store, name: Name): boolean =>
+export const isReachable = (store: CheckpointStore, name: Name): boolean =>
   parentsOf(name).every((parent) => statsOf(store, parent)?.isDirectory())
 
-export function ignoredOf(store: Store, names: Name[]): Name[] {
+export function ignoredOf(store: CheckpointStore, names: Name[]): Name[] {
   // Without the dot, a leading colon would start a pathspec's options.
   const asked = listed(names.map((name) => `./${name}`))
   return fields(storeGit(store, ['check-ignore', '--no-index', '-z', '--stdin'], asked)).map((name) => name.slice(2))
 }
 
 /** Adds `name` to what is found, and returns what lies in it. */
-function visit(store: Store, name: Name, rules: Rules, found: Found): Name[] {
+function visit(store: CheckpointStore, name: Name, rules: Rules, found: WalkResult): Name[] {
   if (Date.now() > store.deadline) throw new OutOfTime()
   const stats = statsOf(store, name)
   if (!stats) return []
@@ -84,8 +84,8 @@ function visit(store: Store, name: Name, rules: Rules, found: Found): Name[] {
 }
 
 /** Git names only the top of each new folder. Going down by ourselves also covers empty folders and nested repositories. */
-export function findNew(store: Store, rules: Rules): Found {
-  const found: Found = { files: new Map(), folders: new Map(), unsaved: [], huge: [] }
+export function findNew(store: CheckpointStore, rules: Rules): WalkResult {
+  const found: WalkResult = { files: new Map(), folders: new Map(), unsaved: [], huge: [] }
   let level = fields(storeGit(store, ['ls-files', '-zo', '--directory'])).map((name) => name.replace(/\/$/, ''))
   while (level.length > 0) {
     const ignored = new Set(ignoredOf(store, level))

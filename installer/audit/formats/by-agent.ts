@@ -9,21 +9,21 @@ const MOST_COLUMNS = 9
 
 export const hasManyAgents = ({ agents }: Audit): boolean => agents.length > MOST_COLUMNS
 
-export interface Tally extends Pick<Cell, 'status' | 'accepted' | 'unverified'> {
+export interface StatusTally extends Pick<Cell, 'status' | 'accepted' | 'unverified'> {
   amount: number
 }
 
 export interface ByAgent {
   parts: Part[]
   /** For each part, how many of its items fare in each way. */
-  rows: { agent: AuditedAgent; tallies: Tally[][] }[]
+  rows: { agent: AuditedAgent; tallies: StatusTally[][] }[]
   /** The items behind the figures. */
   items: { part: Part; kit: string; names: string[] }[]
 }
 
 const ORDER = ['full', 'degraded', 'missing']
 
-function talliesOf(cells: Cell[]): Tally[] {
+function talliesOf(cells: Cell[]): StatusTally[] {
   return groupsOf(cells, ({ status, accepted }) => `${status} ${accepted}`)
     .map((alike) => ({ ...alike[0], amount: alike.length }))
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))

@@ -11,7 +11,7 @@ import type { Rollup } from '../fleet.ts'
 import type { Audit, AuditedAgent, OptOut } from '../project.ts'
 import { cellFails, fails, isGap, isOpenGap, lockfileFails } from '../verdict.ts'
 
-export interface Report {
+export interface AuditReport {
   audits: Audit[]
   strict: boolean
   /** More than one folder was named. */
@@ -228,7 +228,7 @@ function gapCounts(gaps: Cell[]): string[] {
   return [count(open, 'gap') + inRequired, ...(accepted > 0 ? [`${figure(accepted)} more accepted`] : [])]
 }
 
-function passOrFail({ audits, strict, fleet }: Report): string {
+function passOrFail({ audits, strict, fleet }: AuditReport): string {
   const failing = audits.filter((audit) => fails(audit, strict)).length
   if (failing > 0)
     return fleet ? `The audit fails in ${figure(failing)} of ${count(audits.length, 'project')}.` : 'The audit fails.'
@@ -237,7 +237,7 @@ function passOrFail({ audits, strict, fleet }: Report): string {
 }
 
 /** The last line of a report. It holds no text from a repository. */
-export function conclusion(report: Report): string {
+export function conclusion(report: AuditReport): string {
   const { audits, fleet } = report
   if (!fleet && audits[0]?.state === 'no-kit' && audits[0].breaches.length === 0)
     return '`kit import` makes a kit of what is here, and `kit install` gives it to every agent.'

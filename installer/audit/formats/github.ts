@@ -4,7 +4,7 @@ import { MANIFEST } from '../../project/root.ts'
 import { sentence } from '../entry-problems.ts'
 import type { Audit } from '../project.ts'
 import { cellFails, lockfileFails } from '../verdict.ts'
-import { conclusion, gapGroups, meters, naming, oneLine, problemSentence, type Report } from './digest.ts'
+import { type AuditReport, conclusion, gapGroups, meters, naming, oneLine, problemSentence } from './digest.ts'
 import { type Overview, overviews } from './overview.ts'
 
 type Annotation = [level: Parameters<typeof annotation>[0], problem: Problem]
@@ -42,7 +42,7 @@ function overviewLines({ title, rows }: Overview): string[] {
   })
 }
 
-export function render(report: Report): string {
+export function render(report: AuditReport): string {
   const { audits, strict, fleet } = report
   const { nameOf } = naming(audits)
   const lines = audits.flatMap((audit) =>

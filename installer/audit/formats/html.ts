@@ -5,6 +5,7 @@ import { type Rollup, rollUp } from '../fleet.ts'
 import type { Audit } from '../project.ts'
 import { fails, isGap, isOpenGap } from '../verdict.ts'
 import {
+  type AuditReport,
   conclusion,
   FLEET_COLUMNS,
   fleetFigures,
@@ -14,7 +15,6 @@ import {
   meters,
   naming,
   problemSentence,
-  type Report,
   rollupGroups,
   versionsInUse,
 } from './digest.ts'
@@ -35,7 +35,7 @@ const BOXES = {
 const needsALook = (audit: Audit): boolean =>
   fails(audit, true) || audit.drift.length + audit.problems.length > 0 || meters(audit).some(({ excess }) => excess)
 
-function header(report: Report, title: string, lines: Content, tiles: [label: string, amount: number][]): Content {
+function header(report: AuditReport, title: string, lines: Content, tiles: [label: string, amount: number][]): Content {
   const { audits, strict } = report
   const look: Status = audits.some((audit) => fails(audit, strict))
     ? 'missing'
@@ -48,7 +48,7 @@ function header(report: Report, title: string, lines: Content, tiles: [label: st
   ]
 }
 
-function projectPage(report: Report, audit: Audit): string {
+function projectPage(report: AuditReport, audit: Audit): string {
   const { dir, version, cells, drift, optOuts, otherHooks } = audit
   const amountOf = (look: Look): number => cells.filter((cell) => lookOf(cell) === look).length
   const own: [string, number][] = [
@@ -74,7 +74,7 @@ function handlerBox({ dir, cells }: Audit, { handler, disabled }: Rollup): Conte
   return html`<td class="${look}" title="${handler}: ${detail}">${sign}</td>`
 }
 
-function fleetGrid({ audits, strict }: Report, rollup: Rollup[], nameOf: (dir: string) => string): Content {
+function fleetGrid({ audits, strict }: AuditReport, rollup: Rollup[], nameOf: (dir: string) => string): Content {
   // One project's own handler would be an empty column for all the rest.
   const shared = rollup.filter(
     ({ full, missing, degraded, disabled, absent }) =>
@@ -100,7 +100,7 @@ function fleetGrid({ audits, strict }: Report, rollup: Rollup[], nameOf: (dir: s
   return html`<section><div class="scroll">${table}</div><p class="legend">${legend}</p></section>\n`
 }
 
-function fleetPage(report: Report): string {
+function fleetPage(report: AuditReport): string {
   const { audits, strict } = report
   const { base, nameOf } = naming(audits)
   const rollup = rollUp(audits)
@@ -142,7 +142,7 @@ function fleetPage(report: Report): string {
   ])
 }
 
-export function render(report: Report): string {
+export function render(report: AuditReport): string {
   const [first] = report.audits
   return first && !report.fleet ? projectPage(report, first) : fleetPage(report)
 }

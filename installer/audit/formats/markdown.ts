@@ -5,6 +5,7 @@ import type { Audit, AuditedAgent } from '../project.ts'
 import { fails } from '../verdict.ts'
 import { byAgent, hasManyAgents } from './by-agent.ts'
 import {
+  type AuditReport,
   agentNotes,
   agentTitle,
   conclusion,
@@ -22,7 +23,6 @@ import {
   oneLine,
   partTitle,
   problemSentence,
-  type Report,
   rollupGroups,
   versionsInUse,
 } from './digest.ts'
@@ -137,7 +137,7 @@ function projectLines(audit: Audit): string[] {
   ]
 }
 
-function fleetLines({ audits, strict }: Report): string[] {
+function fleetLines({ audits, strict }: AuditReport): string[] {
   const { base, nameOf } = naming(audits)
   const { lead, rest } = overviews(audits, true, nameOf)
   const rows = audits.map((audit) => [
@@ -163,7 +163,7 @@ function fleetLines({ audits, strict }: Report): string[] {
   ]
 }
 
-export function render(report: Report): string {
+export function render(report: AuditReport): string {
   const lines = report.fleet ? fleetLines(report) : report.audits.flatMap(projectLines)
   return [...lines, '', conclusion(report)].join('\n')
 }

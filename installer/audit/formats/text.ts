@@ -4,8 +4,9 @@ import type { Cell } from '../coverage.ts'
 import { rollUp } from '../fleet.ts'
 import type { Audit, AuditedAgent } from '../project.ts'
 import { fails } from '../verdict.ts'
-import { byAgent, hasManyAgents, type Tally } from './by-agent.ts'
+import { byAgent, hasManyAgents, type StatusTally } from './by-agent.ts'
 import {
+  type AuditReport,
   agentNotes,
   conclusion,
   describeOptOut,
@@ -23,7 +24,6 @@ import {
   oneLine,
   partTitle,
   problemSentence,
-  type Report,
   rollupGroups,
   SIGNS,
   share,
@@ -56,7 +56,7 @@ function table(rows: string[][], gap: string): string[] {
 
 const heading = ({ id, verified }: AuditedAgent): string => styled('bold', verified ? id : `${id}?`)
 
-const marked = (text: string, cell: Omit<Tally, 'amount'>): string =>
+const marked = (text: string, cell: Omit<StatusTally, 'amount'>): string =>
   styled(COLOURS[lookOf(cell)], doubted(text, cell) + (cell.accepted ? '*' : ''))
 
 function legendLines(audit: Audit, withSigns: boolean, withRequired: boolean): string[] {
@@ -95,7 +95,7 @@ function inBands(rows: string[][], gap: string): string[] {
 
 function byAgentLines(audit: Audit): string[] {
   const { parts, rows, items } = byAgent(audit)
-  const tallied = (tallies: Tally[]): string =>
+  const tallied = (tallies: StatusTally[]): string =>
     tallies.map((one) => marked(`${figure(one.amount)} ${SIGNS[one.status]}`, one)).join('  ')
   const head = ['', ...parts.map((part) => styled('bold', partTitle(part)))]
   return [
@@ -216,7 +216,7 @@ function projectLines(audit: Audit): string[] {
   ]
 }
 
-function fleetLines({ audits, strict }: Report): string[] {
+function fleetLines({ audits, strict }: AuditReport): string[] {
   const { base, nameOf } = naming(audits)
   const { lead, rest } = overviews(audits, true, nameOf)
   const rows = audits.map((audit) => [
@@ -250,7 +250,7 @@ function fleetLines({ audits, strict }: Report): string[] {
   ]
 }
 
-export function render(report: Report): string {
+export function render(report: AuditReport): string {
   const lines = report.fleet ? fleetLines(report) : report.audits.flatMap(projectLines)
   return [...lines, '', wrapped('', conclusion(report))].join('\n')
 }

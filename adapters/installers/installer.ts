@@ -6,7 +6,7 @@ import { isRecord, type Payload, recordOf } from '../../system/values.ts'
 import { usualServer } from '../formats/usual-servers.ts'
 import type { Found, HandMade } from '../importer.ts'
 
-export interface Tool {
+export interface OtherInstaller {
   id: string
   /** The folder of its sources. Whatever in it no reader takes is listed. */
   folder?: string

@@ -6,7 +6,7 @@ import { skillsIn } from '../formats/import.ts'
 import { permissionFor } from '../formats/permission-rules.ts'
 import { type Found, frontmatterOf, type HandMade, nameBelow, rule } from '../importer.ts'
 import { agentIds } from '../index.ts'
-import { agentId, agentsOf, markdownIn, serversBelow, type Tool } from './tool.ts'
+import { agentId, agentsOf, markdownIn, type OtherInstaller, serversBelow } from './installer.ts'
 
 const FOLDER = '.rulesync'
 const CONFIG = 'rulesync.jsonc'
@@ -97,7 +97,7 @@ function permissions(file: string, project: HandMade): Found[] {
   )
 }
 
-export const rulesync: Tool = {
+export const rulesync: OtherInstaller = {
   id: 'rulesync',
   folder: FOLDER,
   configs: [CONFIG],

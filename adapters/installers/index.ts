@@ -1,16 +1,16 @@
 // The other programs whose sources `kit import` reads.
 import { apm } from './apm.ts'
+import { type OtherInstaller, serversBelow } from './installer.ts'
 import { ruler } from './ruler.ts'
 import { rulesync } from './rulesync.ts'
-import { serversBelow, type Tool } from './tool.ts'
 
 /** Their sources count before the files that they generate for agents. */
-export const generators: Tool[] = [ruler, rulesync, apm]
+export const generators: OtherInstaller[] = [ruler, rulesync, apm]
 
 const ASKING = '.vscode/mcp.json'
 
 /** VS Code's servers may ask the person for values, which a kit cannot. Such a file counts last, and is never removed. */
-export const editor: Tool = {
+export const editor: OtherInstaller = {
   id: 'editor',
   configs: [],
   commands: [],

@@ -8,13 +8,13 @@ import { serverSettings } from '../../kit/load/specs.ts'
 import { readYaml } from '../../kit/load/yaml.ts'
 import { noItems } from '../../kit/parts.ts'
 import { asStored, recordOf, textOf } from '../../system/values.ts'
-import { type Config, pluginHooks } from '../formats/claude-plugin-hooks.ts'
+import { type PluginConfig, pluginHooks } from '../formats/claude-plugin-hooks.ts'
 import type { Original } from '../importer.ts'
 import { dependenciesOf, FOLDER, MANIFEST, manifestOf, partsOf } from './apm.ts'
-import type { Texts } from './tool.ts'
+import type { Texts } from './installer.ts'
 
 /** A hook's `./script` lies beside its file, or else at the top of the package. */
-function hookConfig(file: string, folder: KitFolder): Config {
+function hookConfig(file: string, folder: KitFolder): PluginConfig {
   const fromRoot = (whole: string, quote: string | undefined, path: string): string => {
     const found = [file.replace(/[^/]+$/, path), path].find((one) => folder.kind(one) === 'file')
     // The text is JSON, and the project's path may have a space in it.

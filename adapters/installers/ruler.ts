@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import { recordOf } from '../../system/values.ts'
 import { skillsIn } from '../formats/import.ts'
 import { type Found, type HandMade, isBelow, nameBelow, rule } from '../importer.ts'
-import { agentId, agentsOf, markdownIn, serverAt, serversBelow, type Tool } from './tool.ts'
+import { agentId, agentsOf, markdownIn, type OtherInstaller, serverAt, serversBelow } from './installer.ts'
 
 const FOLDER = '.ruler'
 const CONFIG = `${FOLDER}/ruler.toml`
@@ -27,7 +27,7 @@ function agentsOwnServers(project: HandMade): Found[] {
   )
 }
 
-export const ruler: Tool = {
+export const ruler: OtherInstaller = {
   id: 'ruler',
   folder: FOLDER,
   configs: [CONFIG],

@@ -5,7 +5,7 @@ import { readYaml } from '../../kit/load/yaml.ts'
 import { itemsOf, type Payload, recordOf, textOf } from '../../system/values.ts'
 import { skillsIn } from '../formats/import.ts'
 import { type Found, rule } from '../importer.ts'
-import { agentsOf, markdownIn, serverAt, type Texts, type Tool } from './tool.ts'
+import { agentsOf, markdownIn, type OtherInstaller, serverAt, type Texts } from './installer.ts'
 
 export const FOLDER = '.apm'
 export const MANIFEST = 'apm.yml'
@@ -62,7 +62,7 @@ export const dependenciesOf = (manifest: Payload): { name: string; source?: stri
     source: sourceOf(one)?.replace(/^https:\/\/[^/]*@/, 'https://'),
   }))
 
-export const apm: Tool = {
+export const apm: OtherInstaller = {
   id: 'apm',
   folder: FOLDER,
   configs: [MANIFEST, 'apm.lock.yaml'],
