@@ -46,7 +46,8 @@ export function canRewrite({ adapter, version }: Target): boolean {
 /** What a handler that rewrites or redacts does not get. */
 function changeGaps(hook: Hook, target: Target): HandlerGap[] {
   const { name, events } = target.adapter
-  const [since, leaks] = [events.PreToolUse?.rewriteSince, events.PostToolUse?.leaks]
+  const since = events.PreToolUse?.rewriteSince
+  const leaks = events.PostToolUse?.leaks
   const found = hook.redacts && leaks ? [degraded(leaks, accepting(hook, target))] : []
   const caveat = events.PreToolUse?.rewriteCaveat
   if (!hook.rewrites) return found

@@ -37,7 +37,8 @@ function update(count: number): Run {
 }
 
 function userLevel(count: number): Run {
-  const [team, XDG_CACHE_HOME] = [newFolder(teamKit(count)), newFolder()]
+  const team = newFolder(teamKit(count))
+  const XDG_CACHE_HOME = newFolder()
   const flags = ['--global', '--agents', 'claude,codex', '--skills']
   return () => withEnv({ HOME: newFolder(), XDG_CACHE_HOME }, () => kit(team, 'install', team, ...flags))
 }
@@ -49,7 +50,8 @@ function importWithMove(count: number): number {
 }
 
 function fleet(count: number): Run {
-  const [model, folder] = [installed({}), newFolder()]
+  const model = installed({})
+  const folder = newFolder()
   const dirs = Array.from({ length: count }, (_, index) => join(folder, `repository-${index}`))
   for (const dir of dirs) fs.copySync(model, dir)
   return () => kit(folder, 'audit', ...dirs)
@@ -63,7 +65,8 @@ function replay(calls: number): Run {
 
 /** The entry of a real warning, many times over. */
 function log(entries: number): Run {
-  const [dir, XDG_STATE_HOME] = [hookedProject(20, WARNING_KIT), newFolder()]
+  const dir = hookedProject(20, WARNING_KIT)
+  const XDG_STATE_HOME = newFolder()
   withEnv({ XDG_STATE_HOME }, caller(dir, shellCall('deploy now')))
   const name = fs.readdirSync(XDG_STATE_HOME, { recursive: true }).find((path) => /log.*\.jsonl$/.test(`${path}`))
   const file = join(XDG_STATE_HOME, `${name}`)

@@ -48,7 +48,8 @@ function userLevelCalls(): Row[] {
   const HOME = newFolder()
   const settings = join(HOME, '.claude/settings.json')
   const rows = withEnv({ HOME }, (): Row[] => {
-    const [bare, trusted] = [repository({ 'a.ts': 'a\n' }), hookedProject(20)]
+    const bare = repository({ 'a.ts': 'a\n' })
+    const trusted = hookedProject(20)
     commit(bare)
     kit(bare, 'install', '--global', '--agents', 'claude')
     const [edit, shell] = inTurn(bare, settings)

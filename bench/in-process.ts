@@ -20,7 +20,8 @@ function extensionIn(dir: string): Send {
   return async (type, event) => {
     const start = performance.now()
     const given = await (listeners.get(type) as Listener)({ type, content: [], isError: false, ...event }, context)
-    const [milliseconds, answer] = [performance.now() - start, JSON.stringify(given ?? '')]
+    const milliseconds = performance.now() - start
+    const answer = JSON.stringify(given ?? '')
     if (/^\{"block"|kit: .{0,40}it failed/.test(answer)) throw new Error(`This call should pass: ${answer}`)
     return { milliseconds, answer }
   }
@@ -64,7 +65,8 @@ async function redaction(send: Send, megabytes: number, secrets: string[]): Prom
 }
 
 export async function inProcess(): Promise<void> {
-  const [early, late] = [await toolCalls(200), await toolCalls(2000)]
+  const early = await toolCalls(200)
+  const late = await toolCalls(2000)
   const kinds = ['before an edit', 'after an edit', 'before a shell command', 'after a shell command']
   table(
     `Inside an agent's process, on Node ${process.versions.node}`,

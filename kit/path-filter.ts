@@ -86,7 +86,8 @@ export class PathFilter {
   /** The existing files that a wildcard path stands for. `**` is a search, as `find` makes one. */
   expanded(path: string): string[] {
     if (path === this.project || !hasWildcard(path)) return [path]
-    const [folders, pattern] = [this.expanded(dirname(path)), basename(path)]
+    const folders = this.expanded(dirname(path))
+    const pattern = basename(path)
     if (pattern === '**') return folders.flatMap((folder) => [folder, ...this.below(folder)])
     if (!hasWildcard(pattern)) return folders.map((folder) => join(folder, pattern))
     const dots = path.includes(`${sep}**${sep}`)

@@ -51,7 +51,8 @@ function unskip(name: string, conversation: Conversation, standing: StandingSkip
   if (conversation.trouble()) return `${name} cannot be turned on by a prompt, ${UNSAVED}.`
   const covering = (names: string[] = []): string | undefined =>
     names.find((one) => `${name}/`.startsWith(`${one.toLowerCase()}/`))
-  const [always, here] = [covering(standing.names), covering(conversation.memory.skip)]
+  const always = covering(standing.names)
+  const here = covering(conversation.memory.skip)
   if (always) return `${name} stays off until ${always} is taken out of KIT_SKIP or .kit/local.json.`
   return here ? `${name} stays off until you type "kit unskip ${here}".` : `${name} is on.`
 }

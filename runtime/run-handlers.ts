@@ -157,7 +157,8 @@ export async function runHandlers(
       foreign: isForeign(handler),
       place: (earlier) => placeFor(handler, earlier),
       run(timeout) {
-        const [own, loaded] = [eventFor(timeout), code.handler(handler)]
+        const own = eventFor(timeout)
+        const loaded = code.handler(handler)
         if (typeof loaded !== 'function') return loaded.then((run) => run(own))
         if (handler.codeKind === 'built-in') return rememberingIn(realPaths, () => loaded(own))
         return loaded(own)

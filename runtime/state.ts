@@ -10,7 +10,8 @@ export function codeFolder(): string {
 
 /** Two 32-bit FNV-1a sums with different primes. Loading `node:crypto` would cost a hook call more than all its work. */
 export function shortHash(text: string): string {
-  let [low, high] = [0x811c9dc5, 0x811c9dc5]
+  let low = 0x811c9dc5
+  let high = 0x811c9dc5
   for (let index = 0; index < text.length; index++) {
     low = Math.imul(low ^ text.charCodeAt(index), 0x01000193)
     high = Math.imul(high ^ text.charCodeAt(index), 0x5bd1e995)

@@ -4,9 +4,12 @@
 const WATCHDOG = `
 const { parentPort, workerData: deadline } = require('node:worker_threads')
 const room = require('node:v8').getHeapStatistics().heap_size_limit / 2
-let [watched, base, stopped] = [0, 0, false]
+let watched = 0
+let base = 0
+let stopped = false
 setInterval(() => {
-  const [end, used] = [deadline[0], process.memoryUsage.rss()]
+  const end = deadline[0]
+  const used = process.memoryUsage.rss()
   if (end !== watched) [watched, base, stopped] = [end, used, false]
   const full = used - base > room
   if (!end || stopped || !(full || Date.now() > end + 50)) return

@@ -109,8 +109,10 @@ function blocks(empty: ProjectFiles): Record<string, string> {
 
 export function withSupportTable(page: string, empty: ProjectFiles): string {
   return Object.entries(blocks(empty)).reduce((text, [name, block]) => {
-    const [open, close] = [`<!-- ${name}:begin -->`, `<!-- ${name}:end -->`]
-    const [begin, end] = [text.indexOf(open), text.indexOf(close)]
+    const open = `<!-- ${name}:begin -->`
+    const close = `<!-- ${name}:end -->`
+    const begin = text.indexOf(open)
+    const end = text.indexOf(close)
     if (begin < 0 || end < begin) throw new Error(`The page needs the lines ${open} and ${close}.`)
     return [text.slice(0, begin) + open, block, text.slice(end)].join('\n\n')
   }, page)

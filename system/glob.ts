@@ -53,7 +53,8 @@ export function nameMatches(pattern: string, name: string, dots = false): boolea
 export function textMatches(pattern: string, text: string): boolean {
   if (!pattern.includes('*')) return pattern === text
   const parts = pattern.split('*')
-  const [first, last] = [parts.shift() as string, parts.pop() as string]
+  const first = parts.shift() as string
+  const last = parts.pop() as string
   if (!text.startsWith(first) || !text.endsWith(last)) return false
   let at = first.length
   for (const part of parts) {
@@ -74,7 +75,8 @@ export function withoutBraces(glob: string): string[] {
       index++
       continue
     }
-    const [before, after] = [one.slice(0, found.index), one.slice(found.index + found[0].length)]
+    const before = one.slice(0, found.index)
+    const after = one.slice(found.index + found[0].length)
     globs.splice(index, 1, ...`${found[1]}`.split(',').map((choice) => before + choice + after))
     if (globs.length > MOST_ALTERNATIVES) throw new RangeError(`a glob has more than ${MOST_ALTERNATIVES} alternatives`)
   }

@@ -31,7 +31,8 @@ function listedName(folder: string, name: string): string | undefined {
 
 /** Whether the disk that holds `file`, or would hold it, takes `a` and `A` for one name. */
 export function ignoresCase(file: string): boolean {
-  const [folder, name] = [dirname(file), basename(file)]
+  const folder = dirname(file)
+  const name = basename(file)
   if (file === folder) return sep !== '/'
   return otherCase(name) !== name && existsSync(file) ? listedName(folder, name) !== undefined : ignoresCase(folder)
 }
@@ -57,7 +58,8 @@ export function rememberingIn<T>(names: Map<string, string>, work: () => T): T {
 }
 
 function follow(file: string, links: number): string {
-  let [known, missing] = [file, '']
+  let known = file
+  let missing = ''
   while (!remembered?.has(known) && !existsSync(known)) {
     const [folder] = split(known)
     if (folder === known) break
@@ -83,7 +85,8 @@ export function realPath(file: string): string {
 
 /** Both by their real names. Where a part of `folder` is not there yet, the disk has no spelling of it to go by. */
 function comparable(folder: string, file: string): [string, string] {
-  const [from, to] = [realPath(folder), realPath(file)]
+  const from = realPath(folder)
+  const to = realPath(file)
   const differsInCase = !to.startsWith(from) && isInsideByName(from.toLowerCase(), to.toLowerCase())
   const same = differsInCase && !existsSync(from) && ignoresCase(from) && ignoresCase(to)
   return [same ? to.slice(0, from.length) : from, to]

@@ -25,7 +25,8 @@ function decode(dialect: HookDialect, table: ToolTable, raw: Payload, event: Eve
   if (!fields) return undefined
   const payload = { ...raw, ...fields }
   const decoded = decodeCall(payload, event, (name, cwd) => {
-    const [listed, input] = [formOf(table, name), recordOf(payload.tool_input)]
+    const listed = formOf(table, name)
+    const input = recordOf(payload.tool_input)
     const form = listed && (dialect.form?.(listed, input) ?? listed)
     return {
       ...decodeTool(form, name, raw.tool_input, cwd, input),

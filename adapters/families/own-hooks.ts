@@ -109,11 +109,9 @@ function hooksOfFile(form: HookListForm, file: string, portable: Found[], projec
   const repeats = groupsOf(configured, (one) => JSON.stringify(verbatimSpec(one, self) ?? one.at))
   return repeats.map(([one, repeated]): Found => {
     const { event, at, hook } = one
-    const [place, left, spec] = [
-      { file, line: project.lineOf(file, at) },
-      byPlace.get(`${at}`),
-      verbatimSpec(one, self),
-    ]
+    const place = { file, line: project.lineOf(file, at) }
+    const left = byPlace.get(`${at}`)
+    const spec = verbatimSpec(one, self)
     const reason = left && 'reason' in left ? left.reason : undefined
     if (!spec)
       return { ...place, reason: reason ?? `a ${event} hook: it is of type ${hook.type}, and runs no command.` }

@@ -39,7 +39,8 @@ export function fileTool(
   cwd: string,
   file: { path: unknown; written: unknown; replaced?: unknown; action?: FileEdit['action'] },
 ): Tool {
-  const [path, replaced] = [textOf(file.path), textOf(file.replaced)]
+  const path = textOf(file.path)
+  const replaced = textOf(file.replaced)
   const action = file.action ?? (replaced === undefined ? 'write' : 'change')
   return editTool(
     name,

@@ -26,7 +26,8 @@ const textsOf = (input: Payload, field: RegExp): string[] =>
 
 /** `part` is the input, or a member of a list in it. `paths` are the files of the whole call. */
 function editsIn(name: string, part: Payload, paths: string[], cwd: string): FileEdit[] {
-  const [[written], [replaced]] = [textsOf(part, WRITTEN), textsOf(part, REPLACED)]
+  const [written] = textsOf(part, WRITTEN)
+  const [replaced] = textsOf(part, REPLACED)
   if (written === undefined && replaced === undefined) return []
   const own = textsOf(part, PATH)
   return (own.length > 0 ? own : paths).flatMap(

@@ -78,7 +78,8 @@ const LAUNCHER = [
 
 /** The server, started from the plugin's copy if it names that. */
 export function startedFromCopy(spec: ServerSpec, plugin: string): ServerSpec {
-  const [text, root] = [JSON.stringify(spec), copyPath(plugin)]
+  const text = JSON.stringify(spec)
+  const root = copyPath(plugin)
   if (!spec.command || !PLUGIN_ROOT.test(text)) return spec
   const { command, args = [], cwd, ...rest } = JSON.parse(text.replace(ROOT_VARIABLE, root))
   const env = cwd ? { ...rest.env, KIT_SERVER_FOLDER: cwd } : rest.env

@@ -100,7 +100,8 @@ function promptFiles(plugin: Plugin, key: 'agents' | 'commands'): PromptFile[] {
   const stems = new Map(named.map(({ path, stem }) => [path, stem]))
   return [...stems].flatMap(([path, stem]) => {
     if (!/\.md$/i.test(stem) || /^readme\.md$/i.test(stem)) return []
-    const [file, text] = [folder.show(path), folder.text(path)]
+    const file = folder.show(path)
+    const text = folder.text(path)
     const own = skillName((key === 'agents' && textOf(readFrontmatter(file, text).data.name)) || stem.slice(0, -3))
     const name = key === 'commands' ? commandName(plugin.name, own) : own
     return problems.checkName(name, () => ({ file })) ? { path, text, own, name } : []
@@ -186,7 +187,9 @@ function copyFiles({ folder, name, rootUsers }: Plugin, hooks: Layer['hooks'], r
 
 function itemsIn(plugin: Plugin): Partial<Layer> {
   const { name, folder, problems } = plugin
-  const [skills, agents, commands] = [skillsOf(plugin), promptFiles(plugin, 'agents'), promptFiles(plugin, 'commands')]
+  const skills = skillsOf(plugin)
+  const agents = promptFiles(plugin, 'agents')
+  const commands = promptFiles(plugin, 'commands')
   const names = [...agents, ...commands, ...skills.map((skill) => ({ ...skill, own: skill.name }))]
   const rename = renamer(name, new Map(names.map((one) => [one.own, one.name])))
   const adapted = (text: string, root = copyPath(name)): string => rooted(plugin, rename(text), root)

@@ -16,7 +16,8 @@ export function withNative(keys: Payload, own: Payload = {}): Payload {
 
 /** The `native` that turns `written` into `original`. Undefined if they are the same. */
 export function nativeFor(original: Payload, written: Payload, { id }: Named): HasNative['native'] {
-  const [wanted, ours] = [asStored(withNative(original)), asStored(written)]
+  const wanted = asStored(withNative(original))
+  const ours = asStored(written)
   const keys = Object.keys({ ...wanted, ...ours }).filter((key) => !isDeepStrictEqual(wanted[key], ours[key]))
   return keys.length > 0 ? { [id]: Object.fromEntries(keys.map((key) => [key, wanted[key] ?? null])) } : undefined
 }

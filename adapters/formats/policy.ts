@@ -79,7 +79,8 @@ export function bypassesIn(
     valuesAt(values, key, '?').flatMap(([at, found]) =>
       [found].flat().flatMap((value, index) => {
         if (!turnsOff(off, value)) return []
-        const [name, line] = [at.join('.'), lineOf(Array.isArray(found) ? [...at, index] : at)]
+        const name = at.join('.')
+        const line = lineOf(Array.isArray(found) ? [...at, index] : at)
         const setting = isRecord(value)
           ? `a rule in ${name} that allows every command`
           : `${name}: ${JSON.stringify(value)}`

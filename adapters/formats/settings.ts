@@ -120,7 +120,8 @@ function switchGaps(one: Switch, file: string, { project }: Layout, self: Self):
 }
 
 function fileGaps(form: SettingsForm, file: string, layout: Layout, self: Self): ConfigGap[] {
-  const [{ project, version }, { name }] = [layout, self]
+  const { project, version } = layout
+  const { name } = self
   const contents = { file, text: project.text(file), values: project.data(file), hasBom: project.hasBom(file) }
   const mistake = mistakeIn(form, contents, version)
   if (!mistake) return (form.switches ?? []).flatMap((one) => switchGaps(one, file, layout, self))
@@ -158,7 +159,8 @@ export function layersOf(form: SettingsForm, machine: Machine, self: Self): Laye
   return form.files.flatMap(([level, place]) => {
     const file = locate(level, place, machine, self)
     if (!file) return []
-    const [values, line] = [machine.data(file), machine.errorLine(file)]
+    const values = machine.data(file)
+    const line = machine.errorLine(file)
     const mistake = mistakeIn(
       form,
       { file, text: machine.text(file), values: line ? undefined : values },

@@ -11,7 +11,9 @@ const texts = (value: unknown): Record<string, string> | undefined =>
 /** The server without its `lost` keys, or else why a kit cannot hold it. */
 export function usualServer(value: unknown): { spec: ServerSpec; lost: string[] } | string {
   const server = recordOf(value)
-  const [command, url, args] = [textOf(server.command), textOf(server.url), itemsOf(server.args).map(String)]
+  const command = textOf(server.command)
+  const url = textOf(server.url)
+  const args = itemsOf(server.args).map(String)
   if (!TRANSPORTS.includes(`${server.type ?? 'stdio'}`))
     return `its transport is ${server.type}, and a kit has stdio, http and sse.`
   if (!command && !url) return 'it has neither a command nor a URL.'

@@ -48,7 +48,8 @@ function asNative(data: Payload, sections = sectionsOf(data)): Payload {
 function prompts(part: 'subagents' | 'commands', project: HandMade): Found[] {
   return markdownIn(`${FOLDER}/${part}`, project).map(({ file, data, body }) => {
     const name = (part === 'subagents' && textOf(data.name)) || nameBelow(`${FOLDER}/${part}`, file)
-    const [only, lost] = [agentsOf(data.targets), lostSections(data)]
+    const only = agentsOf(data.targets)
+    const lost = lostSections(data)
     return { part, file, name, body, data: { ...data, ...asNative(data) }, only, lost }
   })
 }

@@ -9,7 +9,8 @@ const LARGEST_FILE = 1 << 20
 const MOST_IN_FOLDER = 100
 
 function smallFiles(store: CheckpointStore, top: Name): Name[] {
-  const [queue, files] = [[top], [] as Name[]]
+  const queue = [top]
+  const files = [] as Name[]
   for (const name of queue) {
     const stats = statsOf(store, name)
     if (stats?.isDirectory()) queue.push(...(namesIn(store, name) ?? []).slice(0, MOST_IN_FOLDER + 1))

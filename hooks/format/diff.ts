@@ -39,7 +39,8 @@ function stepFrom(previous: Round, i: number): number {
 function search(old: string[], next: string[]): Round[] | undefined {
   const rounds: Round[] = []
   for (let d = 0; d <= MOST_DIFFERENCES; d++) {
-    const [previous, round] = [rounds.at(-1) ?? new Int32Array(), new Int32Array(d + 1)]
+    const previous = rounds.at(-1) ?? new Int32Array()
+    const round = new Int32Array(d + 1)
     rounds.push(round)
     for (let i = 0; i <= d; i++) {
       const shift = d - 2 * i

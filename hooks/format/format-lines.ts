@@ -26,7 +26,8 @@ function linesByOffset(lines: string[], start: number, end: number): Map<number,
 
 /** A diff joins changes to neighbouring lines. They part wherever an old and a new line start at the same word. */
 function splitUp(hunk: Hunk, old: string[], next: string[]): Hunk[] {
-  const [before, after] = [old.slice(hunk.start, hunk.end), next.slice(hunk.newStart, hunk.newEnd)]
+  const before = old.slice(hunk.start, hunk.end)
+  const after = next.slice(hunk.newStart, hunk.newEnd)
   if (substance(before.join('')) !== substance(after.join(''))) return [hunk]
   const newLines = linesByOffset(next, hunk.newStart, hunk.newEnd)
   const pieces: Hunk[] = []
@@ -81,7 +82,8 @@ export function formatLines(
   const formatted = format(text)
   // Lines that end in a lone CR would be taken for one.
   if (formatted === undefined || /\r(?!\n)/.test(text + formatted)) return undefined
-  const [old, next] = [linesOf(plain(text)), linesOf(plain(formatted))]
+  const old = linesOf(plain(text))
+  const next = linesOf(plain(formatted))
   const hunks = hunksBetween(old, next).flatMap((hunk) => (isWithin(hunk, edited) ? hunk : splitUp(hunk, old, next)))
   const taken = chosen(hunks, edited, old, next)
   const result = applied(text, taken, next)

@@ -27,7 +27,8 @@ function patternOf(text: string): RegExp {
 }
 
 function selects(yaml: string, indent: number, path: string): boolean {
-  const [files, exclude] = [field(yaml, indent, 'files'), field(yaml, indent, 'exclude')]
+  const files = field(yaml, indent, 'files')
+  const exclude = field(yaml, indent, 'exclude')
   try {
     return (!files || patternOf(files).test(path)) && !(exclude && patternOf(exclude).test(path))
   } catch {
@@ -51,7 +52,8 @@ export function preCommitHook(
   )
   const hook = hooks.find((item) => unquoted(field(item, item.search(/\S/), 'id') ?? '') === id)
   if (!hook) return undefined
-  const [indent, path] = [hook.search(/\S/), relativePath(dir, file)]
+  const indent = hook.search(/\S/)
+  const path = relativePath(dir, file)
   return {
     args: listOf(field(hook, indent, 'args') ?? ''),
     reachesFile: selects(yaml, 0, path) && selects(hook, indent, path),

@@ -37,7 +37,8 @@ export function jsonObject<T extends object>(text: string | undefined): Partial<
 /** The folders from `start` up to the project, and on to its git root where the project is part of a repository. */
 export function foldersUp(project: string, start: string): string[] {
   const folders: string[] = []
-  const [root, from] = [realPath(project), realPath(start)]
+  const root = realPath(project)
+  const from = realPath(start)
   const top = gitRoot(root) ?? root
   for (let dir = isBelow(root, from) ? from : root; ; dir = dirname(dir)) {
     folders.push(dir)

@@ -6,7 +6,8 @@ import { realNames } from './real-names.ts'
 
 /** The real name of `file` itself. If it is a link, that is the link's name, which is what a deletion removes. */
 export function entryPath(file: string): string {
-  const [entry, real] = [join(realPath(dirname(file)), basename(file)), realPath(file)]
+  const entry = join(realPath(dirname(file)), basename(file))
+  const real = realPath(file)
   return real.toLowerCase() === entry.toLowerCase() ? real : entry
 }
 

@@ -32,7 +32,8 @@ export function realNames(files: string[], resolve: (file: string) => string = r
   if (files.length <= FEW) return files.map((file) => resolve(file))
   const listings = new Map<string, Listing | undefined>()
   return files.map((file) => {
-    const [folder, name] = [dirname(file), basename(file)]
+    const folder = dirname(file)
+    const name = basename(file)
     if (!listings.has(folder)) listings.set(folder, list(folder))
     const listing = listings.get(folder)
     // A name such as PROGRA~1 is short for another, and is not listed.

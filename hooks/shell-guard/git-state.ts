@@ -82,7 +82,8 @@ export class GitState {
 
   /** Whether the agent made the file from the committed version, and whatever is staged is its work too. */
   private isOwn(root: string, line: string): boolean {
-    const [staged, file] = [line[0] ?? '', line.slice(3)]
+    const staged = line[0] ?? ''
+    const file = line.slice(3)
     const versions = ownVersions(this.setting, resolve(root, file))
     if (versions.length === 0) return false
     const isKnown = (revision: string): boolean => {

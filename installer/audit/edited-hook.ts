@@ -94,7 +94,8 @@ function timeoutGap(
 /** `missing` here speaks of this one event. */
 export function editedHookGaps(problem: EntryProblem, event: EventName, listener: HandlerInAgent): Gap[] {
   const { entry, file, reason, remedy, found } = problem
-  const [ours, now] = [flattened('value' in entry && entry.value), flattened(found)]
+  const ours = flattened('value' in entry && entry.value)
+  const now = flattened(found)
   if (!Object.values(ours).some(isOurCommand)) return [missing(reason, remedy)]
   const changed = Object.keys({ ...ours, ...now }).filter(
     (key) => !LABELS.includes(key) && !sameValue(ours[key], now[key]),

@@ -12,7 +12,8 @@ import { readValue } from '../splice/index.ts'
 /** Neither the ref in `kit.yaml` nor the lockfile says it: a tag can move, and a lockfile can pin any commit under any ref. */
 export function releaseOf(source: Source, pins: Record<string, Pin>): string | undefined {
   if (source.origin === 'built-in') return version
-  const [remote, commit] = [remoteNamed(source.label), pins[source.label]?.commit]
+  const remote = remoteNamed(source.label)
+  const commit = pins[source.label]?.commit
   if (remote?.kind === 'git' && commit) return newest(historyOf(remote, [commit]).tagsUpTo.get(commit) ?? [])
   const folder = new KitFolder({ ...source, dir: source.boundary })
   const path = folder.find('', 'package.json')

@@ -35,7 +35,9 @@ function neverInstalled(last: Lockfile, built: Lockfile): FileProblem[] {
     entries.flatMap(({ items, agents }) => items.flatMap((item) => agents.map((agent) => `${item}@${agent}`)))
   const itemsOf = ({ resolved }: Lockfile) =>
     PARTS.flatMap((part) => resolved[part].flatMap(({ name, required }) => (required ? `${part}/${name}` : [])))
-  const [required, recorded, placed] = [itemsOf(built), itemsOf(last), new Set(keysOf(last))]
+  const required = itemsOf(built)
+  const recorded = itemsOf(last)
+  const placed = new Set(keysOf(last))
   const events = handlersOf(built.resolved).flatMap(({ required, on }) => (required ? `events/${on[0]}` : []))
   const needed = new Set([...required, ...events])
   const lost = [

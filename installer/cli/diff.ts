@@ -28,7 +28,8 @@ function asText(content: unknown): string | undefined {
 
 /** The lines that differ between two files, block texts or values. */
 export function diffLines(from: unknown, to: unknown, most = 40): string[] {
-  const [before, after] = [asText(from), asText(to)]
+  const before = asText(from)
+  const after = asText(to)
   if (before === undefined || after === undefined) return [styled('dim', '(binary)')]
   const patch = structuredPatch('', '', redactSecrets(before), redactSecrets(after), '', '', {
     context: 1,

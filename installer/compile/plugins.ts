@@ -27,7 +27,8 @@ const BY_ASYNC: Record<string, string> = {
 /** Of the hooks that were written to run in the background. */
 export function backgroundGaps({ kit }: Loaded, targets: Target[]): ItemGap[] {
   return kit.hooks.flatMap((hook) => {
-    const [item, reason] = [`hooks/${hook.name}`, hook.run && BY_ASYNC[`${hook.options?.async}`]]
+    const item = `hooks/${hook.name}`
+    const reason = hook.run && BY_ASYNC[`${hook.options?.async}`]
     if (!reason) return []
     const gap = degraded(reason, toAccept(item))
     return targets.flatMap(({ adapter: { id } }) =>

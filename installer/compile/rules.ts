@@ -124,7 +124,8 @@ export function placeRules(all: Rule[], targets: Target[], project: ProjectFiles
     if (byHook.length > 0) hooked.push({ rule, file: `${RUNTIME}/rules/${name}.md`, agents: byHook })
   }
   const nested = isPersonal ? [] : nestedBlocks(rules, targets, project)
-  const [forAll, pointed] = [joinedRules(standing.filter(isForAll)), hooked.filter(({ rule }) => isForAll(rule))]
+  const forAll = joinedRules(standing.filter(isForAll))
+  const pointed = hooked.filter(({ rule }) => isForAll(rule))
   // Pointers alone are no reason to show an agent all that people have written in that file.
   const byPointers = (): string[] =>
     project.usersText('AGENTS.md').trim() ? [] : pointed.flatMap(({ agents }) => agents)

@@ -84,7 +84,8 @@ export function levelsOf(agent: Agent, machine: Machine, start: string, isPerson
   if (!own && managed.length === 0) return { checks: [], forwards: false }
 
   const place = placeOf(start)
-  const [kit, trusted] = [projectKit(place.project, agent.id), isTrusted(place.project)]
+  const kit = projectKit(place.project, agent.id)
+  const trusted = isTrusted(place.project)
   const shares: Shares =
     own && kit ? sharesIn({ event: 'PreToolUse', place, ownHooks: own.ownHooks, kit, trusted }) : { replaced: [] }
   const checks = [

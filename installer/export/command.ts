@@ -75,7 +75,8 @@ function describe({ agent, install = [], systems = [], gaps, notes }: Built): st
 
 async function buildPlugin(agent: Agent, { kit, compiled, about, out }: Material): Promise<Built> {
   const exporter = agent.exporter as Exporter
-  const [plugin, dir] = [new ExportedPlugin(agent, exporter), join(out, agent.id)]
+  const plugin = new ExportedPlugin(agent, exporter)
+  const dir = join(out, agent.id)
   await plugin.build(kit, compiled, about)
   const files = { ...below(agent.id, plugin.files), ...exporter.marketplace?.(about, agent.id) }
   const install = exporter.install(about.name, { out: forShell(out), plugin: forShell(dir) })

@@ -110,7 +110,8 @@ export async function buildManaged(agent: Agent, { kit, compiled, out }: Materia
 
   const files: KitFiles = {}
   const systems = SYSTEMS.map(({ name: system, platform }) => {
-    const [path, to] = [`${system.toLowerCase()}/${id}`, `${folders.managed?.[platform] ?? folders.managed?.linux}`]
+    const path = `${system.toLowerCase()}/${id}`
+    const to = `${folders.managed?.[platform] ?? folders.managed?.linux}`
     const settings = form.content(settingsFor(runtime.registrations, to, form), platform)
     const script: KitFiles = platform === 'win32' ? {} : { 'kit/start': kitFile(shellStart(agent)) }
     Object.assign(files, below(path, { ...own, ...script, [form.file]: settings }))

@@ -35,7 +35,8 @@ export async function exportedRuntime(
   const gaps = new ExportGaps(id)
   const kept = Object.fromEntries(Object.entries(events).filter(([event]) => !lacks.includes(event as EventName)))
   const adapter = { ...agent, name: carrier, events: kept, ownEvents: undefined, personalHooks: undefined }
-  const [target, layout] = [{ adapter }, { project: NO_PROJECT, served: [id] }]
+  const target = { adapter }
+  const layout = { project: NO_PROJECT, served: [id] }
 
   const permissions = gaps.reaching('permissions', kit.permissions)
   const unsaved = missing(`${carrier} cannot save a prompt.`, INSTALL_IT, 'plugin-limit')

@@ -52,7 +52,8 @@ function forItsOwners(group: Group): Group {
  * given only some. `own` are the items of the project's kit.
  */
 export function withAudiences(groups: Group[], own: Item[], project: HandMade): Group[] {
-  const [ports, choosing] = [new Set(portsIn(own)), choosers(groups)]
+  const ports = new Set(portsIn(own))
+  const choosing = choosers(groups)
 
   function isLeftOut(group: Group, agent: Agent): boolean {
     const { lead, variants } = group

@@ -77,7 +77,8 @@ function place(rule: Part<'rules'>, groups: Map<string, Group>, index: RuleIndex
 }
 
 function ruleGroups(rules: Part<'rules'>[], owners: Set<string>): Group[] {
-  const [groups, index] = [new Map<string, Group>(), new RuleIndex()]
+  const groups = new Map<string, Group>()
+  const index = new RuleIndex()
   for (const rule of rules.filter(isSource)) place(rule, groups, index)
   const others = rules.filter((rule) => !isSource(rule))
   const joined = new Map(others.map((rule) => [rule, joinedText(rule, owners, index)]))
@@ -85,7 +86,8 @@ function ruleGroups(rules: Part<'rules'>[], owners: Set<string>): Group[] {
   for (const [rule, text] of joined) {
     if (text === undefined) continue
     const lines = new Set(linesOf(text))
-    const [parts, isCovered] = [index.within(lines), [...lines].every(index.has)]
+    const parts = index.within(lines)
+    const isCovered = [...lines].every(index.has)
     for (const [group] of parts) (isCovered ? group.copies : group.variants).push(rule)
     if (parts.length === 0) place(rule, groups, index)
   }
@@ -111,7 +113,8 @@ function hookGroups(hooks: Part<'hooks'>[], disk: Disk): OwnedOriginal[][] {
   )
   return merge(same, scriptKey).flatMap((list) => {
     // A hook in an agent's own protocol is a thing by itself, and keeps that agent from getting the others' too.
-    const [ports, portable] = [list.filter((one) => one.ownAgentOnly), list.filter((one) => !one.ownAgentOnly)]
+    const ports = list.filter((one) => one.ownAgentOnly)
+    const portable = list.filter((one) => !one.ownAgentOnly)
     return [...(portable.length > 0 ? [[...portable, ...ports]] : []), ...ports.map((port) => [port])]
   })
 }

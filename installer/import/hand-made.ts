@@ -36,7 +36,8 @@ function takeOut(data: Record<string, unknown>, entries: DataEntry[]): void {
 /** Each ends in a slash. Links, dot-folders but for .github, packages, other repositories and kits are not entered. */
 function subfolders(disk: Disk, ignored: Ignore, prefix = ''): string[] {
   return disk.list(prefix).flatMap((name) => {
-    const [folder, absolute] = [`${prefix}${name}/`, `${disk.root}/${prefix}${name}`]
+    const folder = `${prefix}${name}/`
+    const absolute = `${disk.root}/${prefix}${name}`
     if (/^\.(?!github$)|^node_modules$/.test(name) || !lstatSync(absolute, { throwIfNoEntry: false })?.isDirectory())
       return []
     if (ignored.ignores(folder) || gitFolder(absolute) || existsSync(`${absolute}/kit.yaml`)) return []

@@ -129,7 +129,8 @@ export function draftImport(setup: ProjectSetup, moving = new Map<Group, Candida
   const isLinked = lockfile !== undefined && linksAgents(lockfile)
   const additions = new Additions(disk, setup.manifest, setup.known)
   const { report, files, edits, leftBehind } = additions
-  const [items, refused] = [new Map<Group, string>(), new Map<Group, string>()]
+  const items = new Map<Group, string>()
+  const refused = new Map<Group, string>()
 
   function take(group: Group, step: ImportStep): void {
     const earlier = step.bridged ? setup.known.get(`rules/${step.original.name}`) : setup.earlier.get(group)

@@ -43,7 +43,8 @@ const isWithin = (part: Payload, whole: Payload): boolean =>
   )
 
 function hasSameFiles(lead: OwnedOriginal, other: OwnedOriginal, project: HandMade, disk: Disk): boolean {
-  const [ours, theirs] = [posix.dirname(lead.file), posix.dirname(other.file)]
+  const ours = posix.dirname(lead.file)
+  const theirs = posix.dirname(other.file)
   const beside = project.files(theirs).filter((file) => file !== other.file)
   return beside.every((file) => disk.read(ours + file.slice(theirs.length))?.equals(disk.read(file) ?? Buffer.alloc(0)))
 }

@@ -71,7 +71,8 @@ export class SecretVariables {
 
   private within(given: string, owner: string, shell = false): string {
     const text = this.withoutFallbacks(given)
-    let [result, done] = ['', 0]
+    let result = ''
+    let done = 0
     for (const { start, end, label = 'token' } of secretSpans(text)) {
       const reference = this.reference(text.slice(start, end), variableName(owner, label))
       result +=

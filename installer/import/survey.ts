@@ -55,7 +55,8 @@ function skillAgents(group: OwnedOriginal[], agents: Agent[], project: HandMade,
   const safe = without.filter((agent) => !fragile?.skills.reads.includes(agent.skills.folder))
   const unserved = without.filter((agent) => !safe.some((one) => agent.skills.reads.includes(one.skills.folder)))
   if (fragile && unserved.length > 0) {
-    const [names, { folder }] = [unserved.map((agent) => agent.name).join(', '), fragile.skills]
+    const names = unserved.map((agent) => agent.name).join(', ')
+    const { folder } = fragile.skills
     const reason = `for ${names}, as ${fragile.name} would find it twice. Move it to ${folder}.`
     left.push({ file: group[0]?.file ?? '', reason })
   }
@@ -67,7 +68,8 @@ export function meantFor({ part, only, owner }: OwnedOriginal): Agent[] {
 }
 
 function agentsWithout(group: Group, project: HandMade, left: NotCarried[]): Agent[] {
-  const [{ lead, spared = [] }, members] = [group, membersOf(group)]
+  const { lead, spared = [] } = group
+  const members = membersOf(group)
   const layout = { project: project.whole, served: [] }
   return lead.part === 'skills'
     ? skillAgents(members, meantFor(lead), project, left)

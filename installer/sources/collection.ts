@@ -58,7 +58,8 @@ export function findSkills(folder: KitFolder, skips: (dir: string) => boolean = 
   const own = folder.find('', 'SKILL.md')
   if (own) return [describe(folder, own)]
   const all = skillFiles(folder, '', DEPTH).filter((path) => !skips(posix.dirname(path)))
-  const [byName, byDeclared] = [new Map<string, FoundSkill>(), new Map<string, FoundSkill>()]
+  const byName = new Map<string, FoundSkill>()
+  const byDeclared = new Map<string, FoundSkill>()
   const candidates = all.map((path) => describe(folder, path))
   for (const one of candidates.sort((a, b) => rank(a) - rank(b) || a.name.length - b.name.length)) {
     const isCopy = TRANSLATED.test(one.path) || isHidden(one.path) || TRANSLATED_NAME.test(one.name)

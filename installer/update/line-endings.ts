@@ -13,7 +13,8 @@ export function changedEndings(disk: Disk, { lockfile, plan }: PlannedInstall): 
   return files.flatMap(([path, { bytes, hash, executable }]) => {
     const isCopied = /(^|\/)(skills|programs)\//.test(path)
     if (!bytes || !isCopied || !isData(path) || local.has(hash)) return []
-    const [{ real, linked }, before] = [disk.locate(path), disk.read(path)]
+    const { real, linked } = disk.locate(path)
+    const before = disk.read(path)
     if (linked || planned.has(real) || !before || before.equals(bytes) || hashOf(before) !== hash) return []
     planned.add(real)
     return { path, real, before, after: bytes, executable }

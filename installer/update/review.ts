@@ -54,8 +54,10 @@ function itemsOf(lockfile: Lockfile | undefined): Map<string, string> {
 /** Call it before the plan is applied. */
 export function review(disk: Disk, last: Lockfile | undefined, { lockfile, plan, own }: PlannedInstall): Review {
   const project = projectFiles(disk)
-  const [oldPins, newPins] = [pinsOf(last), pinsOf(lockfile)]
-  const [before, after] = [itemsOf(last), itemsOf(lockfile)]
+  const oldPins = pinsOf(last)
+  const newPins = pinsOf(lockfile)
+  const before = itemsOf(last)
+  const after = itemsOf(lockfile)
   const served = targetsOf(last?.resolved.agents ?? []).map(({ adapter }) => adapter)
   const ownBefore = last ? ownSkills(disk, project, targetsOf(last.resolved.agents), last.entries) : own
   const { used, limit } = budgets(lockfile.resolved, own, project).skills

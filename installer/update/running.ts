@@ -133,7 +133,8 @@ function runningHandler(hook: ResolvedHook, was: ResolvedHook | undefined, files
 function runningServer(server: Server, was: Server | undefined): Running[] {
   if (!differ(was && { ...was, from: '' }, { ...server, from: '' })) return []
   const { name, from, url } = server
-  const [what, commands] = [url ? 'remote MCP server' : 'MCP server', [serverCommand(server)]]
+  const what = url ? 'remote MCP server' : 'MCP server'
+  const commands = [serverCommand(server)]
   return [{ item: `mcp/${name}`, from, change: changeOf(was), what, commands, grants: nativeKeys(server), files: [] }]
 }
 
@@ -146,7 +147,8 @@ function runningPrompt(head: Pick<Running, 'item' | 'from' | 'change'>, fresh: [
   const texts = fresh
     .filter(([path]) => !head.item.startsWith('skills/') || path.endsWith('/SKILL.md'))
     .map(([, { bytes }]) => `${bytes ?? ''}`)
-  const [commands, grants] = [texts.flatMap(inlineCommands), texts.flatMap(grantsIn)]
+  const commands = texts.flatMap(inlineCommands)
+  const grants = texts.flatMap(grantsIn)
   const what = [
     commands.length > 0 ? 'commands that run when it is used' : files.length > 0 && 'scripts that the agent may run',
     grants.length > 0 && 'tools that need no approval while it is used',
@@ -157,8 +159,10 @@ function runningPrompt(head: Pick<Running, 'item' | 'from' | 'change'>, fresh: [
 }
 
 export function whatWillRun(last: Lockfile | undefined, lockfile: Lockfile): Running[] {
-  const [before, now] = [last?.resolved, lockfile.resolved]
-  const [oldFiles, newFiles] = [filesByItem(last), filesByItem(lockfile)]
+  const before = last?.resolved
+  const now = lockfile.resolved
+  const oldFiles = filesByItem(last)
+  const newFiles = filesByItem(lockfile)
   const freshFiles = (item: string): [string, Fingerprint][] => {
     const earlier = new Map(oldFiles.get(item))
     return (newFiles.get(item) ?? []).filter(([path, { hash, executable }]) => {

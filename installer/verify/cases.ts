@@ -22,7 +22,8 @@ const kindOf = ({ shell, edit }: ProofCase): 'shell' | 'edit' | 'read' => (shell
 /** Why this agent cannot judge the case as the kit means it. */
 function unjudged({ adapter, version }: AgentInstall, hook: Hook, one: ProofCase): string | undefined {
   const kind = kindOf(one)
-  const [event, tool] = [adapter.events.PreToolUse, adapter.tools[kind]]
+  const event = adapter.events.PreToolUse
+  const tool = adapter.tools[kind]
   if (!hook.on.includes('PreToolUse')) return 'The handler is not on PreToolUse.'
   if (!event || !tool || isOlder(version, event.since) || isOlder(version, tool.since))
     return `${adapter.name}${version ? ` ${version}` : ''} fires no hook before ${kind} tools.`

@@ -107,7 +107,8 @@ export function withFields({ data, yaml, body }: Frontmatter, fields: Fields): s
   if (Object.keys(data).length === 0) return withFrontmatter(fields, body)
   // In this schema every value is text, so none is spelt anew.
   const asTyped = (text: string): ReturnType<typeof parseDocument> => parseDocument(text, { schema: 'failsafe' })
-  const [document, changed] = [asTyped(yaml), asTyped(toYaml(fields))]
+  const document = asTyped(yaml)
+  const changed = asTyped(toYaml(fields))
   // An alias may lead into a value that is about to go.
   const aliased = new Map<Alias, Node | undefined>()
   visit(document, { Alias: (_, alias) => void aliased.set(alias, alias.resolve(document)) })

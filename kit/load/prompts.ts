@@ -88,7 +88,8 @@ const descriptionOf = ({ data, body, item }: Prompt): string =>
 
 export function toRule(prompt: Prompt, problems: Problems): Rule {
   checkKeys(prompt, ['paths', 'savedAs'], problems)
-  const [paths, savedAs] = [valuesIn(prompt.data.paths), valuesIn(prompt.data.savedAs)]
+  const paths = valuesIn(prompt.data.paths)
+  const savedAs = valuesIn(prompt.data.savedAs)
   const refuse = (message: string, next: string): void => problems.refuse({ file: prompt.file, line: 2 }, message, next)
   if (savedAs && !paths?.every(wholeFolder))
     refuse('`savedAs` needs `paths` that are whole folders.', 'Write it like `paths: docs/**`.')

@@ -69,7 +69,8 @@ export function settingsIn({ manifest, from, place: placeOf, problems }: KitInpu
   const given = manifest.settings ?? {}
   const settings = new Map<string, Setting>()
   for (const [[agent = '', ...at], value] of leavesOf(given)) {
-    const [name, place] = [settingName(agent, at), placeOf('settings', agent, ...at)]
+    const name = settingName(agent, at)
+    const place = placeOf('settings', agent, ...at)
     refuseSecretIn(value, at, () => place, problems)
     if (!isStorable(value))
       problems.refuse(place, `"${at.at(-1)}" has an empty or endless value.`, 'Give it one, or remove the key.')

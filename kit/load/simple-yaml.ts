@@ -96,7 +96,8 @@ class Reader {
   }
 
   private block(at: Path): unknown {
-    const [indent, isList] = [this.column, this.isAtItem()]
+    const indent = this.column
+    const isList = this.isAtItem()
     const members: unknown[] = []
     while (this.column === indent && this.isAtItem() === isList) {
       this.indent = indent

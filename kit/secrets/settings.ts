@@ -56,9 +56,11 @@ function recognisable(value: string, lead: string): string[] {
 function passwordsInUrl(url: string): string[] | undefined {
   const start = url.indexOf('://')
   const host = url.slice(start + 3).split('/')[0] ?? ''
-  const [colon, at] = [host.indexOf(':'), host.lastIndexOf('@')]
+  const colon = host.indexOf(':')
+  const at = host.lastIndexOf('@')
   if (colon < 0 || at < colon) return undefined
-  const [user, password] = [host.slice(0, colon), host.slice(colon + 1, at)]
+  const user = host.slice(0, colon)
+  const password = host.slice(colon + 1, at)
   return password === user ? [] : recognisable(password, `://${user}:`)
 }
 

@@ -51,7 +51,8 @@ export function secretSpans(text: string): Span[] {
   for (const { groups = {}, indices } of PATTERNS.flatMap((source) => [...text.matchAll(new RegExp(source, 'dg'))])) {
     const form = ['double', 'single', 'bare'].find((name) => groups[name]) ?? ''
     const [start = 0, end = 0] = indices?.groups?.[form] ?? []
-    const [label, value] = [groups.label, text.slice(start, end).replace(/\\$/, '')]
+    const label = groups.label
+    const value = text.slice(start, end).replace(/\\$/, '')
     if (!isIndirect(value) && (!label || isLabelled(label, value))) add({ start, end: start + value.length, label })
   }
   // After `@`, `#` or `sha256:` such a run is a version to pin.

@@ -59,7 +59,8 @@ export function textOf(commands: ShellCommand[]): string | undefined {
 function couldBe(text: string, word: string): boolean {
   if (!text.includes(UNKNOWN)) return false
   if (!word.includes('*')) return textMatches(text.replaceAll(UNKNOWN, '*'), word)
-  const [known, wanted] = [text.slice(0, text.indexOf(UNKNOWN)), word.slice(0, word.indexOf('*'))]
+  const known = text.slice(0, text.indexOf(UNKNOWN))
+  const wanted = word.slice(0, word.indexOf('*'))
   return wanted !== '' && (known.startsWith(wanted) || wanted.startsWith(known))
 }
 
@@ -85,7 +86,8 @@ function afterStar(places: Places, length: number): Places {
 function afterWord(places: Places, words: string[], wanted: string, unknown: Match): Places {
   const next: Places = []
   for (let at = 0; at < words.length; at++) {
-    const [here, word] = [places[at], words[at] as string]
+    const here = places[at]
+    const word = words[at] as string
     if (!here) continue
     if (textMatches(wanted, word)) next[at + 1] = here
     // Two guesses are no evidence.

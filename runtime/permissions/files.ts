@@ -124,7 +124,8 @@ export class Files {
   private namesOf(target: Target): Name[] {
     if (target.names) return target.names
     const split = (file: string): string[] => this.folded(file).split(sep).filter(Boolean)
-    const [project, homes] = [split(this.project), [homeFolder(), realPath(homeFolder())].map(split)]
+    const project = split(this.project)
+    const homes = [homeFolder(), realPath(homeFolder())].map(split)
     target.names = target.files.map(split).map((absolute) => {
       const below = (root: string[]): string[] | undefined =>
         root.every((name, at) => absolute[at] === name) ? absolute.slice(root.length) : undefined

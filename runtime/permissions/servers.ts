@@ -13,7 +13,8 @@ export function readingsOf(name: string): Reading[] {
   const joined = name.slice(0, 300).replace(/^mcp__?/, '')
   const mark = /__|\//.exec(joined)
   if (mark) {
-    const [server, tool] = [levelled(joined.slice(0, mark.index)), levelled(joined.slice(mark.index + mark[0].length))]
+    const server = levelled(joined.slice(0, mark.index))
+    const tool = levelled(joined.slice(mark.index + mark[0].length))
     // A plugin's server goes by `plugin_<plugin>_<server>`.
     const ends = server.startsWith('plugin_') ? partings(server).map(([, end]) => end) : []
     return [server, ...ends].map((one) => [one, tool])

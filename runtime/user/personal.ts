@@ -35,7 +35,8 @@ class PersonalState extends CallState {
     const [ours, theirs] = [this.session(session), new CallState(this.start.project).session(session)].map(
       (store) => new Conversation(store, () => this.trouble),
     ) as [Conversation, Conversation]
-    const [own, other] = [ours.memory.denied, theirs.memory.denied]
+    const own = ours.memory.denied
+    const other = theirs.memory.denied
     if (own && other && own.fingerprint !== other.fingerprint) (isOursLater ? theirs : ours).forgetDenial()
   }
 

@@ -87,7 +87,8 @@ class UserHost implements Host {
     const place = this.places.get(call?.session) ?? placeOf(call?.cwd ?? process.cwd())
     this.places.set(call?.session, place)
     const { project } = place
-    const [kit, trusted] = [projectKit(project, this.agent), isTrusted(project)]
+    const kit = projectKit(project, this.agent)
+    const trusted = isTrusted(project)
     const shares = kit ? this.sharesWith(kit, own, place, event, trusted) : { replaced: [] }
     const forwarded = kit && shares.forwards ? this.forwarded(project, kit) : undefined
     const statuses = Object.keys(own.timeouts.StatusLine ?? {})

@@ -47,7 +47,8 @@ function ruleLimit(project: ProjectFiles, { path }: Self): number {
 }
 
 export function ruleBudget(project: ProjectFiles, self: Self): Budget {
-  const [used, limit] = [nestedBytes(project, '', 2), ruleLimit(project, self)]
+  const used = nestedBytes(project, '', 2)
+  const limit = ruleLimit(project, self)
   const drops = `the last ${used - limit} bytes of AGENTS.md, counted over root and nested files together`
   return { name: 'rules', used, limit, unit: 'bytes', drops: used > limit ? drops : undefined }
 }

@@ -76,13 +76,15 @@ const approvals = (machine: Machine, self: Self): Check[] => [
 
 /** It merges two servers of one name key by key, and refuses one that then has both a command and a URL. */
 function mergedServers(machine: Machine, self: Self): Check[] {
-  const [ours, users] = [join(machine.project, self.path(CONFIG)), userPath(self.folders, CONFIG, machine)]
+  const ours = join(machine.project, self.path(CONFIG))
+  const users = userPath(self.folders, CONFIG, machine)
   const keyOf = (file: string, name: string): string | undefined =>
     ['command', 'url'].find((key) => key in recordOf(recordOf(machine.data(file).mcp_servers)[name]))
   const lead =
     trust(machine, self).level === 'ok' ? 'It cannot start here' : 'Once it trusts this folder, it cannot start here'
   return Object.keys(recordOf(machine.data(ours).mcp_servers)).flatMap((name) => {
-    const [here, there] = [keyOf(ours, name), keyOf(users, name)]
+    const here = keyOf(ours, name)
+    const there = keyOf(users, name)
     if (!here || !there || here === there) return []
     const message = `${lead}: the server ${name} has a ${here} in ${self.path(CONFIG)} and a ${there} in ${users}, and it merges the two.`
     return problem('servers', message, 'Rename or remove yours.')

@@ -102,7 +102,8 @@ export const codec = (facts: Facts): Codec => ({
 
   encode(verdict, event) {
     // A progress line is the only way to the person.
-    const [decided, changed] = [decision(verdict, event), changes(verdict)]
+    const decided = decision(verdict, event)
+    const changed = changes(verdict)
     const lines = [
       verdict.warn && { type: 'progress', message: verdict.warn },
       changed ? { ...decided, ...changed } : decided,

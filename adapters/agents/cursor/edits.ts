@@ -30,7 +30,8 @@ function without(lines: string[], others: string[]): string[] {
 /** A write that keeps most lines of the file on disk is a change of the other lines. */
 export function againstDisk(edit: FileEdit): FileEdit {
   if (edit.action !== 'write') return edit
-  const [before, after] = [linesOf(textOnDisk(edit.path)), linesOf(edit.written)]
+  const before = linesOf(textOnDisk(edit.path))
+  const after = linesOf(edit.written)
   const removed = without(before, after)
   if (filled(removed) * 2 >= filled(before)) return edit
   return { ...edit, action: 'change', written: without(after, before).join('\n'), replaced: removed.join('\n') }

@@ -13,7 +13,8 @@ import { codec } from './runtime.ts'
 export const CONFIG = 'config.toml'
 
 export const inUserConfig: Family<undefined> = (_, self) => {
-  const [path, isUser] = [self.path(CONFIG), self.scope === 'user']
+  const path = self.path(CONFIG)
+  const isUser = self.scope === 'user'
   const { encode } = codec(self)
   return {
     runtime: { module: 'agents/kimi/runtime.ts', export: 'codec' },

@@ -11,7 +11,8 @@ import { isInside, relativePath } from '../../../system/real-paths.ts'
 import type { ProgramOutput } from './program.ts'
 
 /** Characters. Linters put the first problems at the start, and the sum at the end. */
-const [HEAD, TAIL] = [3000, 1000]
+const HEAD = 3000
+const TAIL = 1000
 
 /** Here a failure holds the agent back. Elsewhere it is only told. */
 const STOPPED: EventName[] = ['PreToolUse', 'PermissionRequest', 'Stop', 'SubagentStop']

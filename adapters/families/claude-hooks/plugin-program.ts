@@ -33,7 +33,8 @@ export async function withLastMessage<T>(
   if (event.type !== 'Stop' || input === event.raw || !kitFolder.endsWith(PLUGIN_ENDING)) return run(input)
   const folder = mkdtempSync(join(tmpdir(), 'kit-'))
   try {
-    const [own, copy] = [`${input.transcript_path}`, join(folder, 'transcript.jsonl')]
+    const own = `${input.transcript_path}`
+    const copy = join(folder, 'transcript.jsonl')
     if (existsSync(own)) copyFileSync(own, copy)
     const message = { role: 'assistant', content: [{ type: 'text', text: event.lastMessage ?? '' }] }
     appendFileSync(copy, `${JSON.stringify({ type: 'assistant', message })}\n`)

@@ -114,7 +114,8 @@ export function translateHooks(config: Payload | undefined): Translated[] {
     const { event, at, hook } = configured
     const run = commandOf(hook)
     if (isOurCommand(run) || Object.keys(hook).length === 0) continue
-    const [reason, spec] = [whyNotCarried(configured), specOf(configured, run)]
+    const reason = whyNotCarried(configured)
+    const spec = specOf(configured, run)
     const key = JSON.stringify([event, run, hook.if])
     const twin = twins.get(key)
     if (reason) found.push({ at, name: hookName(run), reason })

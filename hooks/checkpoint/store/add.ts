@@ -69,7 +69,8 @@ export function addFiles(store: CheckpointStore, found: WalkResult, changed: Fil
     names.filter((name) => isWithin(untracked, name)),
     found,
   )
-  const [skipped, work] = [new Set(skippedFolders), new Set(status.map(({ name }) => name))]
+  const skipped = new Set(skippedFolders)
+  const work = new Set(status.map(({ name }) => name))
   const urgent = new Set(changed.keys())
   const committed: Name[] = []
   for (const name of names) {

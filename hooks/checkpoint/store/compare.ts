@@ -11,7 +11,8 @@ type Side = Map<Name, Stored>
 const FOLDER = '040000'
 
 function entriesOf(snapshot: Snapshot, side: Side): (name: Name) => SavedFile | undefined {
-  const [modes, bare] = [new Map(snapshot.modes), new Set(snapshot.bare)]
+  const modes = new Map(snapshot.modes)
+  const bare = new Set(snapshot.bare)
   return (name) => {
     const [type, id] = side.get(name) ?? (bare.has(name) ? [FOLDER] : [])
     if (!type) return undefined
@@ -33,7 +34,8 @@ function treeSides(store: CheckpointStore, from: string, to: string): [Side, Sid
 }
 
 function withOtherMode(from: Snapshot, to: Snapshot): Set<Name> {
-  const [one, other] = [new Map(from.modes), new Map(to.modes)]
+  const one = new Map(from.modes)
+  const other = new Map(to.modes)
   return new Set([...one.keys(), ...other.keys()].filter((name) => one.get(name) !== other.get(name)))
 }
 
@@ -51,8 +53,10 @@ export function compare(
     const [mode = '', , id] = line.split(/[ \t]/, 3)
     if (chmodded.has(name)) for (const side of [old, fresh]) side.set(name, [mode, id])
   }
-  const [before, after] = [entriesOf(from, old), entriesOf(to, fresh)]
-  const [unseen, stillUnseen] = [new Set(from.unsaved), new Set(to.unsaved)]
+  const before = entriesOf(from, old)
+  const after = entriesOf(to, fresh)
+  const unseen = new Set(from.unsaved)
+  const stillUnseen = new Set(to.unsaved)
   const changes = [...new Set([...old.keys(), ...fresh.keys(), ...from.bare, ...to.bare])]
     .map((name) => ({ name, before: before(name), after: after(name) }))
     // What was there unsaved must never pass for new: an undo would delete it.

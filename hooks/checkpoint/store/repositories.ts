@@ -59,7 +59,8 @@ export function repositoryAt(store: CheckpointStore, folder: Name, known?: Repos
 
 /** Those of the `sorted` names that start with `prefix`. */
 function startingWith(sorted: Name[], prefix: string): Name[] {
-  let [start, end] = [0, sorted.length]
+  let start = 0
+  let end = sorted.length
   while (start < end) {
     const middle = (start + end) >> 1
     if ((sorted[middle] as Name) < prefix) start = middle + 1

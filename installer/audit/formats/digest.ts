@@ -98,7 +98,8 @@ export function gapGroups({ cells, agents: all }: Audit, most: number): GapGroup
   const groups = byCause.flatMap((gaps) => {
     const items = groupsOf(gaps, ({ part, name }) => `${part}/${name}`)
     return groupsOf(items, (item) => item.map(({ agent }) => agent).join()).map((alike): GapGroup => {
-      const [[first], own] = [alike[0], alike.flat()]
+      const [first] = alike[0]
+      const own = alike.flat()
       const { status, accepted, file, line } = first
       const agents = unique(alike[0].map(({ agent }) => agent))
       const reason = agents.length > 1 ? general(first) : first.reason

@@ -89,7 +89,8 @@ function inBands(rows: string[][], gap: string): string[] {
   const widths = (rows[0] ?? []).map((_, at) => widest(rows.map((row) => row[at] ?? '')) + (at > 0 ? gap.length : 0))
   const tooWide = widths.findIndex((_, at) => at > 1 && widths.slice(0, at + 1).reduce((a, b) => a + b) > columns())
   if (tooWide < 0) return ['', ...table(rows, gap)]
-  const [first, rest] = [rows.map((row) => row.slice(0, tooWide)), rows.map((row) => row.toSpliced(1, tooWide - 1))]
+  const first = rows.map((row) => row.slice(0, tooWide))
+  const rest = rows.map((row) => row.toSpliced(1, tooWide - 1))
   return ['', ...table(first, gap), ...inBands(rest, gap)]
 }
 
