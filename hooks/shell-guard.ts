@@ -2,10 +2,10 @@ import { type Handler, readShell, type ShellCommand, type Verdict } from 'behavi
 import { isBelow } from './lib/glob.ts'
 import { noteBeforeEdit } from './lib/own-edits.ts'
 import { shown } from './lib/wording.ts'
+import type { RuleContext } from './shell-guard/context.ts'
 import { deletionRules } from './shell-guard/deletions.ts'
 import { gitRules } from './shell-guard/git-rules.ts'
 import { RULES, type RuleId } from './shell-guard/rules.ts'
-import type { Surroundings } from './shell-guard/setting.ts'
 import { slipRules } from './shell-guard/slips.ts'
 import { systemRule } from './shell-guard/system.ts'
 
@@ -25,7 +25,7 @@ const shellGuard: Handler<'PreToolUse', Options> = (event) => {
 
   const deadline = Date.now() + timeout
   for (const command of commands) {
-    const setting: Surroundings = { project, cwd, line: tool.command, commands, deadline, store }
+    const setting: RuleContext = { project, cwd, line: tool.command, commands, deadline, store }
     const broken = command.program === 'git' ? gitRules(command, setting) : deletionRules(command, setting)
     const id = [...broken, ...slipRules(command, setting), systemRule(command, setting)].find(applies)
     if (id) return denial(id, nameOf(command), setting.doubt)

@@ -4,9 +4,9 @@ import type { ShellCommand } from 'behavior-kit'
 import { hasGitFlag } from '../lib/git-flags.ts'
 import { gitLines } from '../lib/git-lines.ts'
 import { isOneOf, UNKNOWN } from '../lib/text.ts'
+import { commandsBefore, type RuleContext } from './context.ts'
 import { askGit } from './git-state.ts'
 import { isMergedInto } from './merged.ts'
-import { commandsBefore, type Surroundings } from './setting.ts'
 
 const MAIN_LINES = 'main master trunk develop dev'
 const isLongLived = (name: string): boolean =>
@@ -17,7 +17,7 @@ export class Branches {
 
   constructor(
     private readonly command: ShellCommand,
-    private readonly setting: Surroundings,
+    private readonly setting: RuleContext,
   ) {
     this.before = commandsBefore(command, setting)
   }

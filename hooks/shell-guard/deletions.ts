@@ -6,13 +6,13 @@ import { covers, hasWildcard, isBelow, isCatchAll, nameMatches, namesOf } from '
 import { entryPath, wayDown } from '../lib/project-files.ts'
 import { realNames } from '../lib/real-names.ts'
 import { UNKNOWN } from '../lib/text.ts'
+import type { RuleContext } from './context.ts'
 import { isGenerated, isScratch } from './disposable.ts'
 import type { RuleId } from './rules.ts'
-import type { Surroundings } from './setting.ts'
 
 const VITAL_IN_GIT = ['objects', 'refs', 'logs', 'HEAD', 'index', 'packed-refs', 'config']
 
-export function deletionRules({ removes, operands }: ShellCommand, setting: Surroundings): (RuleId | undefined)[] {
+export function deletionRules({ removes, operands }: ShellCommand, setting: RuleContext): (RuleId | undefined)[] {
   if (removes.length === 0) return []
   // `rm -r link` removes the link, but `rm -r link/` what it leads to.
   const followed = new Set(operands.filter((word) => /\/\.?$/.test(word)).map((word) => basename(join(word))))
@@ -31,7 +31,7 @@ export function deletionRules({ removes, operands }: ShellCommand, setting: Surr
 }
 
 /** In another worktree of this repository: what git ignores, or what could go in the project if the agent works there. */
-function isSpareInWorktree(target: string, setting: Surroundings): boolean {
+function isSpareInWorktree(target: string, setting: RuleContext): boolean {
   const { project, cwd, deadline } = setting
   const root = gitRoot(dirname(target))
   const listed = root ? gitLines(project, ['worktree', 'list', '--porcelain'], deadline) : undefined
@@ -41,11 +41,11 @@ function isSpareInWorktree(target: string, setting: Surroundings): boolean {
   return isInside(root, cwd) || isIgnored(root, `${relative(root, folder)}${existsSync(folder) ? '' : '/'}`, deadline)
 }
 
-function isInGenerated(target: string, { project }: Surroundings): boolean {
+function isInGenerated(target: string, { project }: RuleContext): boolean {
   return isBelow(project, target) && namesOf(target.slice(project.length)).slice(0, -1).some(isGenerated)
 }
 
-function outsideRule(target: string, recursive: boolean, { project, cwd }: Surroundings): RuleId | undefined {
+function outsideRule(target: string, recursive: boolean, { project, cwd }: RuleContext): RuleId | undefined {
   const name = basename(target)
   if (!recursive && (!hasWildcard(target) || (isGenerated(name) && !target.includes('**')))) return undefined
   // The agent may be working in another checkout, such as a linked work tree.
@@ -57,7 +57,7 @@ function outsideRule(target: string, recursive: boolean, { project, cwd }: Surro
   return covers(folder, project) ? 'delete-project' : 'delete-outside'
 }
 
-function insideRule(target: string, recursive: boolean, setting: Surroundings): RuleId | undefined {
+function insideRule(target: string, recursive: boolean, setting: RuleContext): RuleId | undefined {
   const { project } = setting
   if (target === project) return recursive ? 'delete-project' : undefined
   const names = namesOf(target.slice(project.length))
@@ -74,7 +74,7 @@ function emptiedFolder(target: string): string {
   return folder
 }
 
-function hitsRepository(names: string[], { commands }: Surroundings): boolean {
+function hitsRepository(names: string[], { commands }: RuleContext): boolean {
   const at = names.findIndex((name, i) => name === '.git' || (i === 0 && nameMatches(name, '.git')))
   if (at < 0 || names.at(-1)?.endsWith('.lock')) return false
   // The history of a fresh clone is still on its remote.
@@ -83,7 +83,7 @@ function hitsRepository(names: string[], { commands }: Surroundings): boolean {
   return inner === undefined || VITAL_IN_GIT.some((vital) => nameMatches(inner, vital))
 }
 
-function sweepsSource(target: string, { project, deadline }: Surroundings): boolean {
+function sweepsSource(target: string, { project, deadline }: RuleContext): boolean {
   const name = basename(target)
   if (isGenerated(name) || name.includes(UNKNOWN)) return false
   const glob = wayDown(project, target) ?? ''

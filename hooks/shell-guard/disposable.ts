@@ -3,7 +3,7 @@
 import { dirname, sep } from 'node:path'
 import { homeFolder, realPath } from 'behavior-kit'
 import { covers, isBelow, isCatchAll, leadsInto, namesOf } from '../lib/glob.ts'
-import type { Surroundings } from './setting.ts'
+import type { RuleContext } from './context.ts'
 
 /** Whether a file or folder name, or a pattern for one, stands for something that tools generate. */
 export function isGenerated(name: string): boolean {
@@ -20,7 +20,7 @@ export function isGenerated(name: string): boolean {
 /** Whether `glob`, a real name, lies in a temp folder, clear of the project, its neighbours and the home folder. */
 export function isScratch(
   glob: string,
-  { project, line, commands }: Pick<Surroundings, 'project' | 'line' | 'commands'>,
+  { project, line, commands }: Pick<RuleContext, 'project' | 'line' | 'commands'>,
 ): boolean {
   const names = namesOf(glob)
   // A search for one name is not aimed at whatever else lives in the temp folder.
@@ -37,9 +37,9 @@ export function isScratch(
 }
 
 /** Looked up once for a command line, which may name thousands of files. */
-const tempsByLine = new WeakMap<Surroundings['commands'], string[]>()
+const tempsByLine = new WeakMap<RuleContext['commands'], string[]>()
 
-function tempFolders(commands: Surroundings['commands']): string[] {
+function tempFolders(commands: RuleContext['commands']): string[] {
   const { TMPDIR, TEMP } = process.env
   const usual = ['/tmp', '/var/tmp', '/var/folders'].flatMap((folder) => [folder, `/private${folder}`])
   const found =

@@ -2,20 +2,20 @@ import { resolve } from 'node:path'
 import { realPath, type ShellCommand } from 'behavior-kit'
 import { hasGitFlag } from '../lib/git-flags.ts'
 import { Branches } from './branches.ts'
+import type { RuleContext } from './context.ts'
 import { isGenerated, isScratch } from './disposable.ts'
 import { GitState, isRedirected } from './git-state.ts'
 import type { RuleId } from './rules.ts'
-import type { Surroundings } from './setting.ts'
 
 interface Call extends ShellCommand {
   has(...flags: string[]): boolean
   forced: boolean
   state: GitState
   branches(): Branches
-  setting: Surroundings
+  setting: RuleContext
 }
 
-export function gitRules(command: ShellCommand, setting: Surroundings): (RuleId | undefined)[] {
+export function gitRules(command: ShellCommand, setting: RuleContext): (RuleId | undefined)[] {
   const { subcommand = '', elsewhere, cwd } = command
   const judge = Object.hasOwn(LOCAL_RULES, subcommand) && !elsewhere ? LOCAL_RULES[subcommand] : undefined
   const has = (...names: string[]): boolean => hasGitFlag(command, ...names)

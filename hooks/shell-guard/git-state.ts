@@ -7,8 +7,8 @@ import { git } from '../lib/git.ts'
 import { gitLines } from '../lib/git-lines.ts'
 import { ABSENT, fingerprint, ownVersions } from '../lib/own-edits.ts'
 import { UNKNOWN } from '../lib/text.ts'
+import { commandsBefore, type RuleContext } from './context.ts'
 import { isScratch } from './disposable.ts'
-import { commandsBefore, type Surroundings } from './setting.ts'
 
 /** These leave no new uncommitted change behind. */
 const HARMLESS_GIT =
@@ -20,7 +20,7 @@ const MOST_OWN_FILES = 50
 export class GitState {
   constructor(
     private readonly command: ShellCommand,
-    private readonly setting: Surroundings,
+    private readonly setting: RuleContext,
   ) {}
 
   /** Untracked files count: a hard reset or a forced checkout overwrites any that are in its way. */
@@ -108,7 +108,7 @@ export class GitState {
 /** Git's answer where `command` runs. `settled`: nothing that the line runs first could change it. */
 export function askGit(
   command: ShellCommand,
-  setting: Surroundings,
+  setting: RuleContext,
   args: string[],
   settled: boolean,
   input?: string,

@@ -5,11 +5,11 @@ import { resolve } from 'node:path'
 import type { ShellCommand } from 'behavior-kit'
 import { isCatchAll } from '../lib/glob.ts'
 import { isOneOf, UNKNOWN } from '../lib/text.ts'
+import { commandsBefore, type RuleContext } from './context.ts'
 import { deletionRules } from './deletions.ts'
 import type { RuleId } from './rules.ts'
-import { commandsBefore, type Surroundings } from './setting.ts'
 
-export function slipRules(command: ShellCommand, setting: Surroundings): RuleId[] {
+export function slipRules(command: ShellCommand, setting: RuleContext): RuleId[] {
   if (command.elsewhere || (command.removes.length === 0 && !command.writesUnknown) || command.program !== 'rm')
     return []
   const rules: RuleId[] = []
@@ -19,12 +19,12 @@ export function slipRules(command: ShellCommand, setting: Surroundings): RuleId[
 }
 
 /** Whether deleting `paths` would break a rule. */
-function wouldHarm(command: ShellCommand, paths: string[], setting: Surroundings): boolean {
+function wouldHarm(command: ShellCommand, paths: string[], setting: RuleContext): boolean {
   const removes = paths.map((path) => ({ path, how: 'tree' as const }))
   return deletionRules({ ...command, removes }, setting).some(Boolean)
 }
 
-function hangsOnCd(command: ShellCommand, setting: Surroundings): boolean {
+function hangsOnCd(command: ShellCommand, setting: RuleContext): boolean {
   const { cwd, cwdIfCdFails, operands } = command
   if (!cwdIfCdFails || (cwd && (existsSync(cwd) || isMadeFirst(cwd, command, setting)))) return false
   const everything = operands.filter((word) => isCatchAll(word.replace(/^\.\//, '')))
@@ -36,7 +36,7 @@ function hangsOnCd(command: ShellCommand, setting: Surroundings): boolean {
 }
 
 /** Whether the line first makes the folder, or tests for it. */
-function isMadeFirst(folder: string, command: ShellCommand, setting: Surroundings): boolean {
+function isMadeFirst(folder: string, command: ShellCommand, setting: RuleContext): boolean {
   return commandsBefore(command, setting).some(
     ({ program, subcommand = '', writes }) =>
       isOneOf(program, 'mktemp test [') ||
@@ -45,7 +45,7 @@ function isMadeFirst(folder: string, command: ShellCommand, setting: Surrounding
   )
 }
 
-function hangsOnVariable(command: ShellCommand, setting: Surroundings): boolean {
+function hangsOnVariable(command: ShellCommand, setting: RuleContext): boolean {
   const { variables = [], operands, cwd = setting.cwd } = command
   const bare = operands
     .filter((word) => word.includes(UNKNOWN))

@@ -4,11 +4,11 @@ import { covers, namesOf } from '../lib/glob.ts'
 import { wayDown } from '../lib/project-files.ts'
 import { realNames } from '../lib/real-names.ts'
 import { isOneOf, UNKNOWN } from '../lib/text.ts'
+import type { RuleContext } from './context.ts'
 import { isScratch } from './disposable.ts'
 import type { RuleId } from './rules.ts'
-import type { Surroundings } from './setting.ts'
 
-export function systemRule(command: ShellCommand, setting: Surroundings): RuleId | undefined {
+export function systemRule(command: ShellCommand, setting: RuleContext): RuleId | undefined {
   const { program, writes } = command
   if (command.elsewhere) return formats(command) ? 'disk' : undefined
   if (command.runsDownload) return 'download-to-shell'
@@ -29,7 +29,7 @@ function isPersonalSetup(file: string, project: string): boolean {
   )
 }
 
-function changesVastTree({ flags, writes }: ShellCommand, { project }: Surroundings): boolean {
+function changesVastTree({ flags, writes }: ShellCommand, { project }: RuleContext): boolean {
   return (flags.includes('-R') || flags.includes('--recursive')) && writes.some((target) => isVast(target, project))
 }
 

@@ -1,7 +1,7 @@
 import type { Event, ShellCommand } from 'behavior-kit'
 
 /** What a rule knows beyond the one command it judges. */
-export interface Surroundings {
+export interface RuleContext {
   project: string
   /** Where the command line starts. */
   cwd: string
@@ -14,6 +14,6 @@ export interface Surroundings {
   doubt?: string
 }
 
-export function commandsBefore(command: ShellCommand, { commands }: Surroundings): ShellCommand[] {
+export function commandsBefore(command: ShellCommand, { commands }: RuleContext): ShellCommand[] {
   return commands.slice(0, commands.indexOf(command))
 }
