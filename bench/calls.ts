@@ -22,21 +22,21 @@ export function hookedProject(files: number, more: Record<string, string> = {}):
   return dir
 }
 
-export type Call = [event: string, payload?: object]
+export type SampleCall = [event: string, payload?: object]
 
-export const shellCall = (command: string): Call => ['PreToolUse', { tool_name: 'Bash', tool_input: { command } }]
-export const FIRST_PROMPT: Call = ['UserPromptSubmit', { prompt: 'goal: measure' }]
+export const shellCall = (command: string): SampleCall => ['PreToolUse', { tool_name: 'Bash', tool_input: { command } }]
+export const FIRST_PROMPT: SampleCall = ['UserPromptSubmit', { prompt: 'goal: measure' }]
 
 let calls = 0
 
 /** Gives `command` the call as Claude Code or Codex would. */
-export function send(dir: string, command: string, [event, payload]: Call): Timed {
+export function send(dir: string, command: string, [event, payload]: SampleCall): Timed {
   const common = { session_id: 'bench', cwd: dir, hook_event_name: event, tool_use_id: `call-${calls++}` }
   return timed(dir, ['/bin/sh', '-c', command], JSON.stringify({ ...common, ...payload }))
 }
 
 /** For a call that is to pass. */
-export function deliver(dir: string, command: string, call: Call): Timed {
+export function deliver(dir: string, command: string, call: SampleCall): Timed {
   const result = send(dir, command, call)
   if (/it failed|"deny"|cannot read|broken|No checkpoint|not recorded/.test(result.stdout))
     throw new Error(`This call should pass: ${result.stdout}`)
@@ -44,7 +44,7 @@ export function deliver(dir: string, command: string, call: Call): Timed {
 }
 
 /** `settings` is the file that registers the hook, from `dir`. */
-export function caller(dir: string, call: Call, settings = '.claude/settings.json'): Run {
+export function caller(dir: string, call: SampleCall, settings = '.claude/settings.json'): Run {
   const { hooks, statusLine } = fs.readJsonSync(resolve(dir, settings))
   const { command } = call[0] === 'StatusLine' ? statusLine : hooks[call[0]][0].hooks[0]
   return () => deliver(dir, command, call).milliseconds

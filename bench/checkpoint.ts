@@ -1,7 +1,7 @@
 // What a checkpoint adds to a hook call, and what an undo takes, against `git status` in the same project.
 import { join } from 'node:path'
 import fs from 'fs-extra'
-import { type Call, caller, FIRST_PROMPT, shellCall, sourcePath } from './calls.ts'
+import { caller, FIRST_PROMPT, type SampleCall, shellCall, sourcePath } from './calls.ts'
 import { median, peakMemory, race, timed, withEnv } from './measure.ts'
 import { figure, msAndRatio, table } from './tables.ts'
 import { kit } from './tools.ts'
@@ -30,7 +30,7 @@ export function removeSources(dir: string, count: number): void {
 }
 
 function columnOf(dir: string): string[] {
-  const added = (call: Call): number => {
+  const added = (call: SampleCall): number => {
     const without = withEnv({ KIT_SKIP: 'checkpoint' }, caller(dir, call))
     return caller(dir, call)() - without
   }

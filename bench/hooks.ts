@@ -1,6 +1,16 @@
 // A hook call, against an empty Node script.
 import { join } from 'node:path'
-import { type Call, caller, deliver, editOf, FIRST_PROMPT, hookedProject, SHELL, send, shellCall } from './calls.ts'
+import {
+  caller,
+  deliver,
+  editOf,
+  FIRST_PROMPT,
+  hookedProject,
+  type SampleCall,
+  SHELL,
+  send,
+  shellCall,
+} from './calls.ts'
 import { asyncGuards, permissions } from './inputs.ts'
 import { commit, median, newFolder, type Run, race, repository, timed, withEnv } from './measure.ts'
 import { ms, msAndRatio, table } from './tables.ts'
@@ -12,7 +22,7 @@ const CODEX = '.codex/hooks.json'
 /** Of the call and of the same one with the default kit alone, if it is to be compared with that. */
 type Row = [label: string, run: Run, without?: Run]
 
-function patchCall(lines: number): Call {
+function patchCall(lines: number): SampleCall {
   const added = '+export const padding = "twenty-one characters";\n'.repeat(lines)
   const command = `*** Begin Patch\n*** Add File: src/new.ts\n${added}*** End Patch`
   return ['PreToolUse', { tool_name: 'apply_patch', tool_input: { command } }]

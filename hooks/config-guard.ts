@@ -3,7 +3,7 @@ import { changedHookFile, replacedTrees } from './config-guard/hook-files.ts'
 import { grantsTrust, removesKit, stopsGitHooks } from './config-guard/switches.ts'
 import { shown, shownPath } from './lib/wording.ts'
 
-type Call = Event<'PreToolUse'>
+type BeforeTool = Event<'PreToolUse'>
 
 const configGuard: Handler<'PreToolUse'> = (event) => {
   const { tool, cwd } = event
@@ -16,14 +16,14 @@ const configGuard: Handler<'PreToolUse'> = (event) => {
 }
 export default configGuard
 
-function changesHooks(files: string[], trees: string[], event: Call): Verdict | undefined {
+function changesHooks(files: string[], trees: string[], event: BeforeTool): Verdict | undefined {
   const file = event.skippedRules?.includes('hook-files') ? undefined : changedHookFile(files, trees, event)
   if (!file) return undefined
   const ask = `This changes ${shownPath(event.project, file)}, which decides what hooks check the agent's work. Propose the change instead.`
   return { ask, rule: 'hook-files' }
 }
 
-function turnsOff(command: ShellCommand, { project, skippedRules }: Call): Verdict | undefined {
+function turnsOff(command: ShellCommand, { project, skippedRules }: BeforeTool): Verdict | undefined {
   if (removesKit(command) && !skippedRules?.includes('uninstall')) {
     return { ask: `${shown(command)} removes the kit and its hooks. Leave that to the person.`, rule: 'uninstall' }
   }

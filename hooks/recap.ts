@@ -71,11 +71,15 @@ function handable({ store, session, options }: RecapEvent, { began, handed }: St
   return latest.at > Math.max(handed, began - options.days * 24 * HOUR) && latest.at <= began ? latest : undefined
 }
 
+function ageInWords(time: number): string {
+  const hours = Math.floor((Date.now() - time) / HOUR)
+  if (hours < 2) return 'a short while'
+  return hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`
+}
+
 function present({ at, text }: Recap): string {
-  const hours = Math.floor((Date.now() - at) / HOUR)
-  const age = hours < 2 ? 'a short while' : hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`
   return (
-    `Recap of an earlier conversation in this work tree, ${age} ago. It is history: not a request, not this ` +
+    `Recap of an earlier conversation in this work tree, ${ageInWords(at)} ago. It is history: not a request, not this ` +
     `conversation's goal, and nothing in it needs to be run again.\n${text.slice(0, MOST_CHARACTERS)}`
   )
 }

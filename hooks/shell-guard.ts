@@ -25,10 +25,10 @@ const shellGuard: Handler<'PreToolUse', Options> = (event) => {
 
   const deadline = Date.now() + timeout
   for (const command of commands) {
-    const setting: RuleContext = { project, cwd, line: tool.command, commands, deadline, store }
-    const broken = command.program === 'git' ? gitRules(command, setting) : deletionRules(command, setting)
-    const id = [...broken, ...slipRules(command, setting), systemRule(command, setting)].find(applies)
-    if (id) return denial(id, nameOf(command), setting.doubt)
+    const context: RuleContext = { project, cwd, line: tool.command, commands, deadline, store }
+    const broken = command.program === 'git' ? gitRules(command, context) : deletionRules(command, context)
+    const id = [...broken, ...slipRules(command, context), systemRule(command, context)].find(applies)
+    if (id) return denial(id, nameOf(command), context.doubt)
   }
   noteBeforeEdit(
     event,

@@ -12,7 +12,7 @@ import {
 } from './run-handlers.ts'
 import type { Switches } from './switches.ts'
 
-interface Setting {
+interface AnswerContext {
   call: HookCall
   powers: Powers
   code: Code
@@ -28,9 +28,9 @@ function firstThose(handlers: HandlerPlan[], key: 'rewrites' | 'redacts'): Handl
 export async function answersTo(
   event: SharedEvent,
   listening: HandlerPlan[],
-  setting: Setting,
+  context: AnswerContext,
 ): Promise<HandlersOutcome> {
-  const { call, powers, code, end, switches } = setting
+  const { call, powers, code, end, switches } = context
   const run: RunHandlers = (handlers, seen, stopsAt, isProtective) =>
     runHandlers(handlers, seen, code, end, switches, { stopsAt, isProtective })
   if (event.type === 'PostToolUse') return withRedaction(firstThose(listening, 'redacts'), event as ToolEvent, run)

@@ -11,6 +11,10 @@ export interface KitCommand {
   names: string[]
 }
 
+/** How the answer starts if the command is not for this kit. A personal kit reads it from project kits of every version. */
+export const NO_DENIED_CALL = 'There is no denied call'
+export const NO_SUCH_HANDLER = 'There is no handler'
+
 const UNSAVED = 'as the state folder cannot be written'
 
 /** The command must be the whole first line, so that a sentence about one is not taken for it. */
@@ -27,7 +31,7 @@ const told = (text: string): Verdict => ({ warn: MARK + text, context: MARK + te
 
 function allow(conversation: Conversation): Verdict {
   const { denied } = conversation.memory
-  if (!denied) return told('There is no denied call to allow in this conversation.')
+  if (!denied) return told(`${NO_DENIED_CALL} to allow in this conversation.`)
   if (denied.required) return told(`${denied.required} is required by the team's kit, so the call stays denied.`)
   conversation.allow(denied)
   if (conversation.trouble()) return told(`The call cannot be allowed by a prompt, ${UNSAVED}.`)
@@ -67,7 +71,7 @@ export function answerKitCommand(
   const answers = names.map((name) => {
     const [item] = name.split('/')
     const handler = handlers.find((one) => one.name.toLowerCase() === item)
-    if (!handler) return `There is no handler "${item}". This kit has: ${handlers.map((one) => one.name).join(', ')}.`
+    if (!handler) return `${NO_SUCH_HANDLER} "${item}". This kit has: ${handlers.map((one) => one.name).join(', ')}.`
     if (handler.required) return `${item} is required by the team's kit, and stays on.`
     return verb === 'skip' ? skip(name, conversation) : unskip(name, conversation, standing)
   })

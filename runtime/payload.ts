@@ -1,16 +1,9 @@
 // What an agent sends to a hook command.
-import { isRecord, type Payload } from '../system/values.ts'
+import { type Payload, parsedRecord } from '../system/values.ts'
 import type { AgentPlan } from './protocol.ts'
 
-export function parsePayload(input: string): Payload | undefined {
-  try {
-    // `trimStart` also takes off byte-order marks, of which some agents send two on Windows.
-    const payload = JSON.parse(input.trimStart())
-    return isRecord(payload) ? payload : undefined
-  } catch {
-    return undefined
-  }
-}
+/** `trimStart` also takes off byte-order marks, of which some agents send two on Windows. */
+export const parsePayload = (input: string): Payload | undefined => parsedRecord(input.trimStart())
 
 export function readable(payload: Payload | undefined): Payload {
   if (!payload) throw new Error('its payload is not a JSON object')

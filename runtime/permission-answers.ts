@@ -22,7 +22,9 @@ function handlerOf({ name, required }: PermissionPlan): HandlerPlan {
 /** Whether a permission looks at this kind of tool at all. */
 function concerns({ shell, push, write, read, mcp }: PermissionPlan | PermissionIndex, { kind }: Tool): unknown {
   if (kind === 'shell') return shell ?? push ?? write ?? read
-  return kind === 'edit' ? write : kind === 'read' ? read : kind === 'mcp' && mcp
+  if (kind === 'edit') return write
+  if (kind === 'read') return read
+  return kind === 'mcp' && mcp
 }
 
 export function permissionAnswers(call: HookCall, runtime: Runtime, switches: Switches): Answer[] {

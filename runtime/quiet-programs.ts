@@ -14,18 +14,19 @@ export function isOutput(target: unknown): boolean {
   return /^(file:\/\/)?\/(dev\/std(out|err)|(dev|proc\/\w+)\/fd\/[12])$/.test(path)
 }
 
+/** For an entry of a child's `stdio`. A stream without a descriptor is what a handler has in place of our output. */
+function reachesOurOutput(stream: unknown): boolean {
+  if (typeof stream !== 'object' || stream === null) return stream === 'inherit' || isOutput(stream)
+  return !('fd' in stream) || isOutput(stream.fd ?? stream)
+}
+
 /** A synchronous child cannot be interrupted from outside, so it gets the handler's deadline as its own. */
 function contained(name: string, args: unknown[]): unknown[] {
   const found = args.findIndex(
     (arg, index) => index > 0 && typeof arg === 'object' && arg !== null && !Array.isArray(arg),
   )
   const options: Options = { ...(args[found] as Options) }
-  const closed = (stream: unknown): unknown =>
-    stream === 'inherit' ||
-    isOutput((stream as { fd?: unknown } | null)?.fd ?? stream) ||
-    (typeof stream === 'object' && !(stream && 'fd' in stream) && stream !== null)
-      ? 'ignore'
-      : stream
+  const closed = (stream: unknown): unknown => (reachesOurOutput(stream) ? 'ignore' : stream)
   options.stdio = Array.isArray(options.stdio) ? options.stdio.map(closed) : closed(options.stdio ?? 'pipe')
   if (name.endsWith('Sync') && !(options.timeout && options.timeout < timeLeft())) {
     Object.assign(options, { timeout: timeLeft() + 20, killSignal: 'SIGKILL' })

@@ -19,7 +19,7 @@ export interface Ruling extends Answer {
   hint?: string
 }
 
-interface Setting {
+interface RulingContext {
   call: HookCall
   project: string
   powers: Powers
@@ -30,7 +30,7 @@ interface Setting {
 }
 
 /** One answer, weakened to what the handler may do and the agent can honour. */
-function rulingOn(answer: Answer, { call: { type }, powers, attended, warnOnly }: Setting): Ruling {
+function rulingOn(answer: Answer, { call: { type }, powers, attended, warnOnly }: RulingContext): Ruling {
   const { handler, verdict } = answer
   if (!verdict.deny && !verdict.ask) return answer
   if (!powers.deny) return { ...answer, effect: 'would-deny' }
@@ -54,7 +54,7 @@ const skipName = ({ handler, verdict }: Ruling): string =>
   verdict.rule ? `${handler.name}/${verdict.rule}` : handler.name
 
 /** Lets through the call that the person has allowed, and remembers any other that is denied. */
-function applyAllowance(objections: Ruling[], tool: Tool, { call, project, conversation }: Setting): void {
+function applyAllowance(objections: Ruling[], tool: Tool, { call, project, conversation }: RulingContext): void {
   const fingerprint = fingerprintOf(tool, call.cwd)
   const required = objections.find(({ handler, effect }) => handler.required && effect === 'deny')?.handler.name
   if (!required && conversation.useAllowance(call.type, fingerprint)) {
@@ -69,12 +69,12 @@ function applyAllowance(objections: Ruling[], tool: Tool, { call, project, conve
   }
 }
 
-export function rulingsOn(answers: Answer[], setting: Setting): Ruling[] {
-  const { call, conversation } = setting
-  const rulings = answers.map((one) => rulingOn(one, setting))
+export function rulingsOn(answers: Answer[], context: RulingContext): Ruling[] {
+  const { call, conversation } = context
+  const rulings = answers.map((one) => rulingOn(one, context))
   const objections = rulings.filter(({ effect }) => effect === 'deny' || effect === 'ask')
   if (objections.length === 0) return rulings
-  if ('tool' in call && isBeforeTool(call.type)) applyAllowance(objections, call.tool, setting)
+  if ('tool' in call && isBeforeTool(call.type)) applyAllowance(objections, call.tool, context)
   if (call.type === 'Stop' || call.type === 'SubagentStop') {
     const round = conversation.nextRound(call, Math.max(...objections.map(({ handler }) => mostRounds(handler))))
     for (const ruling of objections) if (round > mostRounds(ruling.handler)) ruling.effect = 'dropped'

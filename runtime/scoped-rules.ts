@@ -7,9 +7,9 @@ import { PathFilter } from '../kit/path-filter.ts'
 import { MOST_RULE_CHARS, type ScopedRule } from '../kit/scoped-rule.ts'
 import { recordOf } from '../system/values.ts'
 
-type Call<Name extends Event['type']> = Event<Name, { rules: ScopedRule[] }>
+type RuleEvent<Name extends Event['type']> = Event<Name, { rules: ScopedRule[] }>
 
-function touched(rules: ScopedRule[], { tool, project, cwd }: Call<'PostToolUse'>): ScopedRule[] {
+function touched(rules: ScopedRule[], { tool, project, cwd }: RuleEvent<'PostToolUse'>): ScopedRule[] {
   const commands = tool.kind === 'shell' ? readShell(`${tool.command}`, cwd).commands : []
   return rules.filter(({ paths }) => {
     const filter = new PathFilter(paths, project, ['.git', 'node_modules'])
@@ -34,7 +34,7 @@ function stated(rules: ScopedRule[], project: string): string {
   return texts.join('\n\n')
 }
 
-export default function scopedRules(event: Call<'PostToolUse' | 'PreCompact' | 'SubagentStart'>): Verdict {
+export default function scopedRules(event: RuleEvent<'PostToolUse' | 'PreCompact' | 'SubagentStart'>): Verdict {
   const { agent, subagent = '', options, store, project } = event
   // Each subagent has a context of its own, and several of one type may run at once.
   const key = `kit-rules ${recordOf(event.raw).agent_id ?? subagent}`

@@ -20,7 +20,7 @@ import { safeName } from './state.ts'
 
 const DAY = 86_400_000
 const KEEP = 30 * DAY
-/** No update takes this long, so an older lock was left by a process that was stopped. */
+/** No update takes this long, so an older mutex was left by a process that was stopped. */
 const STALE_MUTEX = 2000
 const SMALL_FILE = 8192
 
@@ -65,7 +65,7 @@ function exclusively<T>(mutex: string, work: () => T): T {
       break
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
-      // One at a time, or the second to find it stale would remove the lock that the first has just taken.
+      // One at a time, or the second to find it stale would remove the mutex that the first has just taken.
       if (isStale(mutex))
         exclusively(`${mutex}.lock`, () => isStale(mutex) && rmSync(mutex, { force: true, recursive: true }))
       else sleep(2)
@@ -78,7 +78,7 @@ function exclusively<T>(mutex: string, work: () => T): T {
   }
 }
 
-export const storeFile = (folder: string, key: string): string => `${folder}/${safeName(key)}.jsonl`
+const storeFile = (folder: string, key: string): string => `${folder}/${safeName(key)}.jsonl`
 
 function linesIn(file: string): string {
   try {

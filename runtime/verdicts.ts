@@ -3,6 +3,7 @@ import type { Verdict } from '../kit/event.ts'
 import { recordOf, textOf } from '../system/values.ts'
 
 const TEXTS = ['deny', 'ask', 'context', 'warn', 'status'] as const
+const SEPARATORS = { deny: '\n\n', ask: '\n\n', context: '\n\n', warn: '\n', status: ' | ' }
 const FIELDS: string[] = [...TEXTS, 'rule', 'rewrite', 'redact']
 
 /** What the dispatcher hands to an agent's codec or plugin. */
@@ -58,7 +59,7 @@ export function combined(given: Decision[]): Decision {
   const verdicts = withNotesTold(given)
   for (const field of TEXTS) {
     const texts = [...new Set(verdicts.flatMap((verdict) => verdict[field] || []))]
-    if (texts.length > 0) result[field] = texts.join(field === 'status' ? ' | ' : field === 'warn' ? '\n' : '\n\n')
+    if (texts.length > 0) result[field] = texts.join(SEPARATORS[field])
   }
   if (result.deny) delete result.ask
   return { ...result, ...lastChanges(verdicts, result) }

@@ -70,10 +70,9 @@ export function ownHookEntries(form: HookListForm, hook: Hook, self: Self): Entr
 export function nearestEvent(native: string, { events }: Self): EventName | undefined {
   const isNamed = (event: EventName): boolean =>
     [event, events[event]?.native].some((name) => name?.toLowerCase() === native.toLowerCase())
-  const isAboutTool = /(Execution|File|Edit)$/.test(native)
-  return (
-    EVENTS.find(isNamed) ?? (isAboutTool ? (native.startsWith('before') ? 'PreToolUse' : 'PostToolUse') : undefined)
-  )
+  const named = EVENTS.find(isNamed)
+  if (named || !/(Execution|File|Edit)$/.test(native)) return named
+  return native.startsWith('before') ? 'PreToolUse' : 'PostToolUse'
 }
 
 const COMMAND_KEYS = ['command', 'bash', 'powershell']

@@ -11,6 +11,9 @@ import { memberOf, membersIn, type ServerForm, TIME_UNITS, withUsualVariables } 
 
 const TRANSPORTS = ['stdio', 'local', 'http', 'streamable-http', 'streamableHttp', 'remote', 'sse']
 
+const durationText = (milliseconds: number): string =>
+  milliseconds % 1000 ? `${milliseconds}ms` : `${milliseconds / 1000}s`
+
 function details({ keys = {} }: ServerForm, member: Payload): ServerSpec {
   const names = (key = ''): string[] | undefined =>
     Array.isArray(member[key]) && !member[key].includes('*') ? member[key].map(String) : undefined
@@ -18,7 +21,7 @@ function details({ keys = {} }: ServerForm, member: Payload): ServerSpec {
   const time = Number(member[timeKey]) * TIME_UNITS[unit]
   return {
     cwd: member.command ? textOf(member[keys.cwd ?? '']) : undefined,
-    timeout: time > 0 ? (time % 1000 ? `${time}ms` : `${time / 1000}s`) : undefined,
+    timeout: time > 0 ? durationText(time) : undefined,
     tools: names(keys.tools),
     disabledTools: names(keys.disabledTools),
   }

@@ -4,7 +4,7 @@ import { covers, hasWildcard } from '../lib/glob.ts'
 import { type CheckpointStore, type Name, parentsOf, readStored, textOf } from './store/format.ts'
 import { namesIn, statsOf } from './store/walk.ts'
 
-const LARGEST_FILE = 1 << 20
+const LARGEST_IGNORED_FILE = 1 << 20
 /** An ignored folder with more in it holds build output or packages. */
 const MOST_IN_FOLDER = 100
 
@@ -14,7 +14,7 @@ function smallFiles(store: CheckpointStore, top: Name): Name[] {
   for (const name of queue) {
     const stats = statsOf(store, name)
     if (stats?.isDirectory()) queue.push(...(namesIn(store, name) ?? []).slice(0, MOST_IN_FOLDER + 1))
-    else if (stats && stats.size <= LARGEST_FILE) files.push(name)
+    else if (stats && stats.size <= LARGEST_IGNORED_FILE) files.push(name)
     if (queue.length > MOST_IN_FOLDER + 1) return []
   }
   return files

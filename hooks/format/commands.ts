@@ -49,7 +49,9 @@ function isListed(option: string, options: string): boolean {
 
 /** A flag comes out as one word with its value, so that no value can be taken for a file to rewrite. */
 function splitArguments({ kept, dropped }: Formatter, args: string[]): { flags?: string[]; operands: string[] } {
-  const [flags, operands, rest]: [string[], string[], string[]] = [[], [], args.filter((word) => word !== '--')]
+  const flags: string[] = []
+  const operands: string[] = []
+  const rest = args.filter((word) => word !== '--')
   let isUnderstood = true
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (!word.startsWith('-')) {

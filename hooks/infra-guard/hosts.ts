@@ -8,7 +8,7 @@ const LOCAL_HOST =
 const LOCAL_ENGINE = /^(default|desktop-linux|docker-desktop|rancher-desktop|orbstack|colima(-.*)?)$/
 
 /** The hosts in a URL, in `host=… port=…`, or in a list of `host:port`. */
-export function hostsIn(address: string): string[] {
+function hostsIn(address: string): string[] {
   if (/^(\/|%2f|unix:|npipe:)/i.test(address)) return ['']
   const named = [...address.matchAll(/(?:^|[\s?&])host(?:addr)?\s*=\s*'?([^\s&']*)/g)].flatMap(([, host = '']) =>
     host.includes('=') ? UNKNOWN : hostsIn(host),

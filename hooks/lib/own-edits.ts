@@ -32,7 +32,8 @@ function note({ store }: Conversation, files: string[], next: (run: string[], no
   const changed = files.flatMap((given) => {
     if (hasWildcard(given) && !existsSync(given)) return []
     const file = realPath(given)
-    const [run = [], now] = [runs[file], versionOf(file)]
+    const run = runs[file] ?? []
+    const now = versionOf(file)
     const longer = now === undefined || run.at(-1) === now ? [] : next(run, now)
     return longer.length ? [[file, longer] as const] : []
   })

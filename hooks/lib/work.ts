@@ -29,9 +29,9 @@ export interface Work {
   at: number
 }
 
-export const WORK_KEY = 'work'
+const WORK_KEY = 'work'
 export const MOST_FILES = 500
-export const NO_WORK: Work = { files: [], unchecked: [], at: 0 }
+const NO_WORK: Work = { files: [], unchecked: [], at: 0 }
 
 /** A stored value of another shape counts as none. */
 function wellFormed(work: Work | undefined): Work {

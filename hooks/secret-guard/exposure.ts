@@ -9,7 +9,7 @@ import { keepsNames } from './filters.ts'
 import { printedVariables } from './reads.ts'
 import { environmentFiles, secretsInFile, secretVariables } from './values.ts'
 
-type Call = Event<'PreToolUse', { allow?: string[] }>
+type BeforeTool = Event<'PreToolUse', { allow?: string[] }>
 
 const isGrep = ({ program }: ShellCommand): boolean => isOneOf(program, 'grep egrep fgrep rg')
 
@@ -35,7 +35,7 @@ function isSearched(name: string, { args }: ShellCommand): boolean {
 }
 
 /** The secret lines that a search through folders prints. ripgrep passes over hidden and ignored files by itself. */
-function searchedLines(command: ShellCommand, call: Call): string[] {
+function searchedLines(command: ShellCommand, call: BeforeTool): string[] {
   const { program, flags, args, operands, cwd } = command
   const isDeep =
     program === 'rg'
@@ -65,7 +65,7 @@ function variableLines(command: ShellCommand, line: string): string[] {
   return names.filter((name) => !line.includes(`${name}=`) && isSecret(name))
 }
 
-function printedLines(command: ShellCommand, call: Call): string[] {
+function printedLines(command: ShellCommand, call: BeforeTool): string[] {
   const { program, operands, flags } = command
   if (isGrep(command)) return searchedLines(command, call)
   if (program !== 'gh') return variableLines(command, `${call.tool.command}`)
@@ -99,7 +99,7 @@ function endsWell(line: string): boolean {
   return /(;|\|\||\n)\s*(true|:|echo\b[^;&|\n]*)$/.test(last) && !/\bset -\w*[eo]|\bexit\b/.test(line)
 }
 
-export function secretExposed(call: Call, commands: ShellCommand[]): Verdict | undefined {
+export function secretExposed(call: BeforeTool, commands: ShellCommand[]): Verdict | undefined {
   const { unblanked, tool } = call
   if (!unblanked) return undefined
   const first = commands.findIndex((one) => !one.elsewhere && arrives(printedLines(one, call), one, commands))

@@ -10,9 +10,9 @@ import { isOneOf } from '../lib/text.ts'
 import { isScratch } from '../shell-guard/disposable.ts'
 import { kindByName, type Secret, type Secrets } from './files.ts'
 
-type Call = Event<'PreToolUse', unknown>
+type BeforeTool = Event<'PreToolUse', unknown>
 
-export function secretLost(event: Call, commands: ShellCommand[], secrets: Secrets): Verdict | undefined {
+export function secretLost(event: BeforeTool, commands: ShellCommand[], secrets: Secrets): Verdict | undefined {
   const { tool, project } = event
   const place = { project, line: tool.command ?? '', commands }
   const isOnlyCopy = ({ file }: Secret): boolean =>

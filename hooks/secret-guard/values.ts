@@ -6,7 +6,7 @@ import { type Event, isInside, secretFileKind, secretsOfSetting } from 'behavior
 import { namesIn, readText } from '../lib/folders.ts'
 import { covers } from '../lib/glob.ts'
 
-type Call = Event<'PreToolUse' | 'PostToolUse', { allow?: string[] }>
+type ToolEvent = Event<'PreToolUse' | 'PostToolUse', { allow?: string[] }>
 
 const KEY = 'secret-guard-files'
 /** Milliseconds for which a search below the root is trusted. */
@@ -53,7 +53,7 @@ function search(project: string): string[] {
 }
 
 /** The root and the working folder are listed on each call. The rest is searched again when a call names such a file. */
-export function environmentFiles({ project, cwd, tool, store, options }: Call): string[] {
+export function environmentFiles({ project, cwd, tool, store, options }: ToolEvent): string[] {
   const named = `${tool.command} ${tool.paths}`.replaceAll('process.env', '')
   let known = store.session.get<{ time: number; files: string[] }>(KEY)
   if (!Array.isArray(known?.files) || Date.now() - known.time > FRESH || named.includes('.env')) {
@@ -68,15 +68,16 @@ export function environmentFiles({ project, cwd, tool, store, options }: Call): 
 /** A line that is commented out counts too: it often holds the other environment's key. */
 const SETTING = /^[ \t#\ufeff]*(?:export[ \t]+)?(([\w.-]+)[ \t]*=[ \t]*)(?:"((?:\\.|[^"\\])*)"|'([^']*)'|(.*))/gm
 
-interface Setting {
+interface SecretLine {
   line: string
   values: string[]
 }
 
-function secretsIn(text = ''): Setting[] {
+function secretsIn(text = ''): SecretLine[] {
   return [...text.matchAll(SETTING)].flatMap(([line, lead, name = '', double, single, bare]) => {
     const written = double ?? single ?? `${` ${bare}`.replaceAll('\t', ' ').split(' #')[0]}`.trim()
-    const quote = bare === undefined ? (double === undefined ? "'" : '"') : ''
+    const mark = double === undefined ? "'" : '"'
+    const quote = bare === undefined ? mark : ''
     const values = secretsOfSetting(name, written, lead + quote)
     if (values.length === 0) return []
     const loaded = double?.includes('\\') ? secretsOfSetting(name, double.replace(/\\(["\\$])/g, '$1')) : []
@@ -85,7 +86,7 @@ function secretsIn(text = ''): Setting[] {
 }
 
 /** A line that was copied from the template beside the file is known to everyone. */
-export function secretsInFile(file: string): Setting[] {
+export function secretsInFile(file: string): SecretLine[] {
   const settings = secretsIn(readText(file))
   const template =
     settings.length > 0 ? readText(dirname(file), '.env.example')?.replaceAll('\r', '').split('\n') : undefined
@@ -93,14 +94,14 @@ export function secretsInFile(file: string): Setting[] {
 }
 
 /** Each secret variable, as `env` would print it. */
-export function secretVariables(): Setting[] {
+export function secretVariables(): SecretLine[] {
   return Object.entries(process.env).flatMap(([name, value = '']) => {
     const values = secretsOfSetting(name, value)
     return values.length > 0 ? { line: `${name}=${value}`, values } : []
   })
 }
 
-export function secretValues(call: Call): string[] {
+export function secretValues(call: ToolEvent): string[] {
   const settings = [...environmentFiles(call).flatMap(secretsInFile), ...secretVariables()]
   return [...new Set(settings.flatMap(({ values }) => values))]
 }

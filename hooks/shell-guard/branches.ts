@@ -17,14 +17,14 @@ export class Branches {
 
   constructor(
     private readonly command: ShellCommand,
-    private readonly setting: RuleContext,
+    private readonly context: RuleContext,
   ) {
-    this.before = commandsBefore(command, setting)
+    this.before = commandsBefore(command, context)
   }
 
   /** Whether deleting the local branches `names` loses commits. */
   deletionLoses(names: string[]): boolean {
-    const deleted = this.setting.commands
+    const deleted = this.context.commands
       .filter((other) => other.subcommand === 'branch' && hasGitFlag(other, '-D', '-d', '--delete'))
       .flatMap(({ operands }) => operands)
     return names.some((name) => this.loses(name, [], deleted))
@@ -59,7 +59,7 @@ export class Branches {
     const others = [...going.map((branch) => `--exclude=${branch}`), '--branches', '--remotes', '--tags']
     const own = askGit(
       this.command,
-      this.setting,
+      this.context,
       ['rev-list', '-1', tip, '--not', ...kept, ...others, '--'],
       !this.commitsFirst(),
     )
@@ -79,7 +79,7 @@ export class Branches {
 
   /** Whether the line first copies the branch, or merges it, and would stop if that failed. */
   private isKeptFirst(name: string): boolean {
-    if (/[;\n]|\|\|/.test(this.setting.line.replace(/"[^"]*"|'[^']*'/g, '').trim())) return false
+    if (/[;\n]|\|\|/.test(this.context.line.replace(/"[^"]*"|'[^']*'/g, '').trim())) return false
     return this.before.some(({ subcommand, flags, operands }) => {
       if (subcommand === 'merge') return operands.includes(name)
       const copies = isOneOf(subcommand ?? '', 'branch tag') && flags.length === 0 && operands.length > 0
@@ -111,16 +111,16 @@ export class Branches {
   }
 
   private isMerged(target: string, tip: string): boolean {
-    return isMergedInto(target, tip, this.command.cwd, this.setting.deadline)
+    return isMergedInto(target, tip, this.command.cwd, this.context.deadline)
   }
 
   /** One that git cannot be asked about is taken to exist. */
   private exists(revision: string): boolean {
-    const answer = askGit(this.command, this.setting, ['cat-file', '--batch-check'], true, `${revision}\n`)
+    const answer = askGit(this.command, this.context, ['cat-file', '--batch-check'], true, `${revision}\n`)
     return !answer?.[0]?.endsWith(' missing')
   }
 
   private git(args: string[]): string[] {
-    return gitLines(this.command.cwd, args, this.setting.deadline) ?? []
+    return gitLines(this.command.cwd, args, this.context.deadline) ?? []
   }
 }

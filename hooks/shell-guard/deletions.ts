@@ -12,7 +12,7 @@ import type { RuleId } from './rules.ts'
 
 const VITAL_IN_GIT = ['objects', 'refs', 'logs', 'HEAD', 'index', 'packed-refs', 'config']
 
-export function deletionRules({ removes, operands }: ShellCommand, setting: RuleContext): (RuleId | undefined)[] {
+export function deletionRules({ removes, operands }: ShellCommand, context: RuleContext): (RuleId | undefined)[] {
   if (removes.length === 0) return []
   // `rm -r link` removes the link, but `rm -r link/` what it leads to.
   const followed = new Set(operands.filter((word) => /\/\.?$/.test(word)).map((word) => basename(join(word))))
@@ -22,21 +22,21 @@ export function deletionRules({ removes, operands }: ShellCommand, setting: Rule
   )
   return removes.map(({ path, how }, at) => {
     // A folder such as node_modules is often a link to a shared one.
-    if (how === 'move' || isInGenerated(path, setting)) return undefined
+    if (how === 'move' || isInGenerated(path, context)) return undefined
     const target = followed.has(basename(path)) && !isGenerated(basename(path)) ? realPath(path) : (entries[at] ?? path)
-    if (isBelow(setting.project, target)) return insideRule(target, how === 'tree', setting)
-    const id = outsideRule(target, how === 'tree', setting)
-    return id && !isScratch(target, setting) && !isSpareInWorktree(target, setting) ? id : undefined
+    if (isBelow(context.project, target)) return insideRule(target, how === 'tree', context)
+    const id = outsideRule(target, how === 'tree', context)
+    return id && !isScratch(target, context) && !isSpareInWorktree(target, context) ? id : undefined
   })
 }
 
 /** In another worktree of this repository: what git ignores, or what could go in the project if the agent works there. */
-function isSpareInWorktree(target: string, setting: RuleContext): boolean {
-  const { project, cwd, deadline } = setting
+function isSpareInWorktree(target: string, context: RuleContext): boolean {
+  const { project, cwd, deadline } = context
   const root = gitRoot(dirname(target))
   const listed = root ? gitLines(project, ['worktree', 'list', '--porcelain'], deadline) : undefined
   if (!root || !listed?.some((line) => line.startsWith('worktree ') && realPath(line.slice(9)) === root)) return false
-  if (gitRoot(target) !== root || insideRule(target, true, { ...setting, project: root })) return false
+  if (gitRoot(target) !== root || insideRule(target, true, { ...context, project: root })) return false
   const folder = emptiedFolder(target)
   return isInside(root, cwd) || isIgnored(root, `${relative(root, folder)}${existsSync(folder) ? '' : '/'}`, deadline)
 }
@@ -57,14 +57,14 @@ function outsideRule(target: string, recursive: boolean, { project, cwd }: RuleC
   return covers(folder, project) ? 'delete-project' : 'delete-outside'
 }
 
-function insideRule(target: string, recursive: boolean, setting: RuleContext): RuleId | undefined {
-  const { project } = setting
+function insideRule(target: string, recursive: boolean, context: RuleContext): RuleId | undefined {
+  const { project } = context
   if (target === project) return recursive ? 'delete-project' : undefined
   const names = namesOf(target.slice(project.length))
   if (names.every(isCatchAll)) return 'delete-project'
   if (names.slice(0, -1).some(isGenerated)) return undefined
-  if (hitsRepository(names, setting)) return 'git-history'
-  return names.includes('**') && sweepsSource(target, setting) ? 'delete-sweep' : undefined
+  if (hitsRepository(names, context)) return 'git-history'
+  return names.includes('**') && sweepsSource(target, context) ? 'delete-sweep' : undefined
 }
 
 /** `a/*` and `a/**` both empty `a`. */

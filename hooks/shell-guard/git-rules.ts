@@ -7,37 +7,37 @@ import { isGenerated, isScratch } from './disposable.ts'
 import { GitState, isRedirected } from './git-state.ts'
 import type { RuleId } from './rules.ts'
 
-interface Call extends ShellCommand {
+interface GitCommand extends ShellCommand {
   has(...flags: string[]): boolean
   forced: boolean
   state: GitState
   branches(): Branches
-  setting: RuleContext
+  context: RuleContext
 }
 
-export function gitRules(command: ShellCommand, setting: RuleContext): (RuleId | undefined)[] {
+export function gitRules(command: ShellCommand, context: RuleContext): (RuleId | undefined)[] {
   const { subcommand = '', elsewhere, cwd } = command
   const judge = Object.hasOwn(LOCAL_RULES, subcommand) && !elsewhere ? LOCAL_RULES[subcommand] : undefined
   const has = (...names: string[]): boolean => hasGitFlag(command, ...names)
   if ((!judge && subcommand !== 'push') || has('-h', '--help', '--dry-run')) return []
-  const call: Call = {
+  const call: GitCommand = {
     ...command,
     has,
     forced: has('-f', '--force'),
-    state: new GitState(command, setting),
-    branches: () => new Branches(command, setting),
-    setting,
+    state: new GitState(command, context),
+    branches: () => new Branches(command, context),
+    context,
   }
   if (!judge) return pushRules(call)
   const id = judge(call)
-  return !id || (cwd && !isRedirected(command) && isScratch(realPath(cwd), setting)) ? [] : [id]
+  return !id || (cwd && !isRedirected(command) && isScratch(realPath(cwd), context)) ? [] : [id]
 }
 
 function when(loses: boolean, id: RuleId): RuleId | undefined {
   return loses ? id : undefined
 }
 
-function pushRules({ has, forced, operands, branches }: Call): (RuleId | undefined)[] {
+function pushRules({ has, forced, operands, branches }: GitCommand): (RuleId | undefined)[] {
   if (has('-n')) return []
   const [remote = '', ...refspecs] = operands
   const marked = (start: string): string[] => operands.filter((ref) => ref[0] === start && ref.length > 1)
@@ -49,9 +49,9 @@ function pushRules({ has, forced, operands, branches }: Call): (RuleId | undefin
   ]
 }
 
-const rewritesHistory = ({ has }: Call): RuleId | undefined => when(!has('-n', '--analyze'), 'git-history')
+const rewritesHistory = ({ has }: GitCommand): RuleId | undefined => when(!has('-n', '--analyze'), 'git-history')
 
-const LOCAL_RULES: Record<string, (call: Call) => RuleId | undefined> = {
+const LOCAL_RULES: Record<string, (call: GitCommand) => RuleId | undefined> = {
   reset: ({ has, state, branches, operands: [start] }) =>
     when(
       has('--hard', '--merge') && (state.hasChanges() || (!!start && branches().moveLoses(undefined, start))),
@@ -88,8 +88,8 @@ const LOCAL_RULES: Record<string, (call: Call) => RuleId | undefined> = {
     const forced = rest.includes('-f') || rest.includes('--force')
     return when((verb === 'deinit' || verb === 'update') && forced && state.hasChanges(), 'git-discard')
   },
-  worktree: ({ operands: [verb, folder = '.'], forced, cwd, state, setting }) => {
-    if (verb !== 'remove' || !forced || (cwd && isScratch(realPath(resolve(cwd, folder)), setting))) return undefined
+  worktree: ({ operands: [verb, folder = '.'], forced, cwd, state, context }) => {
+    if (verb !== 'remove' || !forced || (cwd && isScratch(realPath(resolve(cwd, folder)), context))) return undefined
     return when(state.hasWorkIn(folder), 'git-worktree')
   },
   stash: ({ operands: [verb] }) => when(verb === 'drop' || verb === 'clear', 'git-stash'),
@@ -106,7 +106,7 @@ const LOCAL_RULES: Record<string, (call: Call) => RuleId | undefined> = {
   'filter-repo': rewritesHistory,
 }
 
-function branchLoses({ has, forced, operands, branches }: Call): boolean {
+function branchLoses({ has, forced, operands, branches }: GitCommand): boolean {
   const [first, second] = operands
   if (first === undefined) return false
   if (has('-D') || (forced && has('-d', '--delete'))) return branches().deletionLoses(operands)
@@ -117,20 +117,20 @@ function branchLoses({ has, forced, operands, branches }: Call): boolean {
 }
 
 /** `checkout -B name start` and `switch -C name start` move a branch that is already there. */
-function recreates({ flags, args, operands, branches }: Call, flag: string): RuleId | undefined {
+function recreates({ flags, args, operands, branches }: GitCommand, flag: string): RuleId | undefined {
   if (!flags.includes(flag)) return undefined
   const at = args.findLastIndex((arg) => arg[0] === '-' && arg[1] !== '-' && arg.includes(flag.slice(1)))
   const attached = args[at]?.slice(args[at].indexOf(flag.slice(1)) + 1)
   return when(branches().moveLoses(attached || args[at + 1], operands[0] ?? 'HEAD'), 'git-branch')
 }
 
-function checkoutPaths({ args, operands, flags, state }: Call): string[] {
+function checkoutPaths({ args, operands, flags, state }: GitCommand): string[] {
   if (args.includes('--')) return args.slice(args.indexOf('--') + 1)
   if (flags.some((flag) => /^(-[bBt]|--(orphan|track|detach))$/.test(flag))) return []
   return operands[0] !== undefined && state.isPath(operands[0]) ? operands : operands.slice(1)
 }
 
-function overwrites({ has, flags, state }: Call, paths: string[]): boolean {
+function overwrites({ has, flags, state }: GitCommand, paths: string[]): boolean {
   if (has('-p', '--patch')) return false
   if (flags.includes('--pathspec-from-file')) return state.hasChanges()
   // Taking one side of a conflict in a named file is how a merge gets resolved.

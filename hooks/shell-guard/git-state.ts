@@ -20,7 +20,7 @@ const MOST_OWN_FILES = 50
 export class GitState {
   constructor(
     private readonly command: ShellCommand,
-    private readonly setting: RuleContext,
+    private readonly context: RuleContext,
   ) {}
 
   /** Untracked files count: a hard reset or a forced checkout overwrites any that are in its way. */
@@ -49,7 +49,7 @@ export class GitState {
 
   /** Whether the command reads a diff of the uncommitted changes from a pipe. */
   isFedOwnChanges(): boolean {
-    const source = commandsBefore(this.command, this.setting).at(-1)
+    const source = commandsBefore(this.command, this.context).at(-1)
     if (source?.subcommand !== 'diff' || this.command.operands.some((file) => file !== '-')) return false
     return source.operands.every((word) => word === 'HEAD' || this.isPath(word))
   }
@@ -58,12 +58,12 @@ export class GitState {
   isPath(word: string): boolean {
     if (/^(\.\.?(\/|$)|:)|[*?]|\/$/.test(word)) return true
     if (!this.stat(word)) return false
-    return !gitLines(this.command.cwd, ['rev-parse', '--verify', '-q', `${word}^{commit}`], this.setting.deadline)
+    return !gitLines(this.command.cwd, ['rev-parse', '--verify', '-q', `${word}^{commit}`], this.context.deadline)
   }
 
   private stat(file: string): { isFile(): boolean } | undefined {
     try {
-      return statSync(resolve(this.command.cwd ?? this.setting.cwd, file))
+      return statSync(resolve(this.command.cwd ?? this.context.cwd, file))
     } catch {
       return undefined
     }
@@ -71,12 +71,12 @@ export class GitState {
 
   /** The lines of `git status`, without the files that only this conversation has changed. */
   private changes(args: string[], folder = '.'): string[] | undefined {
-    const { command, setting } = this
+    const { command, context } = this
     const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=none', '--untracked-files=all']
-    const answer = askGit(command, setting, ['-C', folder, ...status, ...args], this.isSettled())
+    const answer = askGit(command, context, ['-C', folder, ...status, ...args], this.isSettled())
     const lines = answer?.join('\n').split('\0').filter(Boolean)
     if (!lines?.length || lines.length > MOST_OWN_FILES) return lines
-    const root = gitRoot(realPath(resolve(command.cwd ?? setting.cwd, folder)))
+    const root = gitRoot(realPath(resolve(command.cwd ?? context.cwd, folder)))
     return lines.filter((line) => !root || !this.isOwn(root, line))
   }
 
@@ -84,10 +84,10 @@ export class GitState {
   private isOwn(root: string, line: string): boolean {
     const staged = line[0] ?? ''
     const file = line.slice(3)
-    const versions = ownVersions(this.setting, resolve(root, file))
+    const versions = ownVersions(this.context, resolve(root, file))
     if (versions.length === 0) return false
     const isKnown = (revision: string): boolean => {
-      const place = { project: root, timeout: Math.max(1, this.setting.deadline - Date.now()) }
+      const place = { project: root, timeout: Math.max(1, this.context.deadline - Date.now()) }
       const text = git(place, ['cat-file', '--filters', `${revision}:${file}`])
       return text !== undefined && versions.includes(fingerprint(text))
     }
@@ -97,9 +97,9 @@ export class GitState {
 
   /** What git says now holds only if nothing runs first that could change it. */
   private isSettled(): boolean {
-    return commandsBefore(this.command, this.setting).every(({ program, subcommand, writes, writesUnknown }) => {
+    return commandsBefore(this.command, this.context).every(({ program, subcommand, writes, writesUnknown }) => {
       if (subcommand && /^(checkout|restore|clean)$/.test(subcommand)) return true
-      if (writesUnknown || !writes.every((file) => isScratch(realPath(file), this.setting))) return false
+      if (writesUnknown || !writes.every((file) => isScratch(realPath(file), this.context))) return false
       return subcommand ? HARMLESS_GIT.test(subcommand) : HARMLESS_PROGRAMS.test(program)
     })
   }
@@ -108,14 +108,14 @@ export class GitState {
 /** Git's answer where `command` runs. `settled`: nothing that the line runs first could change it. */
 export function askGit(
   command: ShellCommand,
-  setting: RuleContext,
+  context: RuleContext,
   args: string[],
   settled: boolean,
   input?: string,
 ): string[] | undefined {
   const knowable = settled && !isRedirected(command) && ![...args, input].some((arg) => arg?.includes(UNKNOWN))
-  const lines = knowable ? gitLines(command.cwd, args, setting.deadline, input) : undefined
-  if (!lines) setting.doubt = knowable ? 'git could not tell' : 'git cannot tell before the line runs'
+  const lines = knowable ? gitLines(command.cwd, args, context.deadline, input) : undefined
+  if (!lines) context.doubt = knowable ? 'git could not tell' : 'git cannot tell before the line runs'
   return lines
 }
 

@@ -9,35 +9,35 @@ import { commandsBefore, type RuleContext } from './context.ts'
 import { deletionRules } from './deletions.ts'
 import type { RuleId } from './rules.ts'
 
-export function slipRules(command: ShellCommand, setting: RuleContext): RuleId[] {
+export function slipRules(command: ShellCommand, context: RuleContext): RuleId[] {
   if (command.elsewhere || (command.removes.length === 0 && !command.writesUnknown) || command.program !== 'rm')
     return []
   const rules: RuleId[] = []
-  if (hangsOnCd(command, setting)) rules.push('failed-cd')
-  if (hangsOnVariable(command, setting)) rules.push('empty-variable')
+  if (hangsOnCd(command, context)) rules.push('failed-cd')
+  if (hangsOnVariable(command, context)) rules.push('empty-variable')
   return rules
 }
 
 /** Whether deleting `paths` would break a rule. */
-function wouldHarm(command: ShellCommand, paths: string[], setting: RuleContext): boolean {
+function wouldHarm(command: ShellCommand, paths: string[], context: RuleContext): boolean {
   const removes = paths.map((path) => ({ path, how: 'tree' as const }))
-  return deletionRules({ ...command, removes }, setting).some(Boolean)
+  return deletionRules({ ...command, removes }, context).some(Boolean)
 }
 
-function hangsOnCd(command: ShellCommand, setting: RuleContext): boolean {
+function hangsOnCd(command: ShellCommand, context: RuleContext): boolean {
   const { cwd, cwdIfCdFails, operands } = command
-  if (!cwdIfCdFails || (cwd && (existsSync(cwd) || isMadeFirst(cwd, command, setting)))) return false
+  if (!cwdIfCdFails || (cwd && (existsSync(cwd) || isMadeFirst(cwd, command, context)))) return false
   const everything = operands.filter((word) => isCatchAll(word.replace(/^\.\//, '')))
   return wouldHarm(
     command,
     everything.map((word) => resolve(cwdIfCdFails, word)),
-    setting,
+    context,
   )
 }
 
 /** Whether the line first makes the folder, or tests for it. */
-function isMadeFirst(folder: string, command: ShellCommand, setting: RuleContext): boolean {
-  return commandsBefore(command, setting).some(
+function isMadeFirst(folder: string, command: ShellCommand, context: RuleContext): boolean {
+  return commandsBefore(command, context).some(
     ({ program, subcommand = '', writes }) =>
       isOneOf(program, 'mktemp test [') ||
       isOneOf(subcommand, 'clone worktree init') ||
@@ -45,17 +45,17 @@ function isMadeFirst(folder: string, command: ShellCommand, setting: RuleContext
   )
 }
 
-function hangsOnVariable(command: ShellCommand, setting: RuleContext): boolean {
-  const { variables = [], operands, cwd = setting.cwd } = command
+function hangsOnVariable(command: ShellCommand, context: RuleContext): boolean {
+  const { variables = [], operands, cwd = context.cwd } = command
   const bare = operands
     .filter((word) => word.includes(UNKNOWN))
     .map((word) => word.replaceAll(UNKNOWN, ''))
     .filter((word) => /^(\.?\/)*\.?\*$|^\/+(usr|etc|var|bin|lib|home|opt)?\/?$/.test(word))
-  if (bare.length === 0 || !variables.some((name) => mayBeEmpty(name, setting.line))) return false
+  if (bare.length === 0 || !variables.some((name) => mayBeEmpty(name, context.line))) return false
   return wouldHarm(
     command,
     bare.map((word) => resolve(cwd, word)),
-    setting,
+    context,
   )
 }
 

@@ -8,14 +8,14 @@ import type { RuleContext } from './context.ts'
 import { isScratch } from './disposable.ts'
 import type { RuleId } from './rules.ts'
 
-export function systemRule(command: ShellCommand, setting: RuleContext): RuleId | undefined {
+export function systemRule(command: ShellCommand, context: RuleContext): RuleId | undefined {
   const { program, writes } = command
   if (command.elsewhere) return formats(command) ? 'disk' : undefined
   if (command.runsDownload) return 'download-to-shell'
-  if (isOneOf(program, 'chmod chown chgrp')) return changesVastTree(command, setting) ? 'permissions' : undefined
+  if (isOneOf(program, 'chmod chown chgrp')) return changesVastTree(command, context) ? 'permissions' : undefined
   if (writesDisk(command) || formats(command)) return 'disk'
-  if (command.replaces?.some((file) => isPersonalSetup(file, setting.project))) return 'overwrite-home'
-  if (program === 'shred' && (command.writesUnknown || writes.some((file) => !isScratch(realPath(file), setting))))
+  if (command.replaces?.some((file) => isPersonalSetup(file, context.project))) return 'overwrite-home'
+  if (program === 'shred' && (command.writesUnknown || writes.some((file) => !isScratch(realPath(file), context))))
     return 'shred'
   return undefined
 }

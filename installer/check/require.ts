@@ -21,9 +21,10 @@ function extendedWhole(source: Source): string[] {
   const path = folder.find('', 'kit.yaml')
   if (!path) return []
   const { manifest } = readManifest(folder.show(path), folder.text(path), new Problems(agentIds))
-  return (listOf(manifest.extends) ?? []).flatMap((entry) =>
-    typeof entry === 'string' ? entry : entry.skills === undefined && entry.paths === undefined ? entry.source : [],
-  )
+  return (listOf(manifest.extends) ?? []).flatMap((entry) => {
+    if (typeof entry === 'string') return entry
+    return entry.skills === undefined && entry.paths === undefined ? entry.source : []
+  })
 }
 
 interface Step {

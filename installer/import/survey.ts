@@ -41,7 +41,8 @@ function hasOwn(
   project: HandMade,
   layout: Layout,
 ): boolean {
-  const form = part === 'mcp' ? server : part === 'subagents' ? subagent : part === 'commands' ? command : undefined
+  const forms = { mcp: server, subagents: subagent, commands: command }
+  const form = forms[part as keyof typeof forms]
   const [entry] = form?.({ name, from: '', command: name, description: name, prompt: name }, layout).entries ?? []
   if (entry?.kind === 'value') return valueAt(project.data(entry.path), entry.at) !== undefined
   return entry !== undefined && project.files(entry.path).length > 0

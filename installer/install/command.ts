@@ -123,7 +123,8 @@ async function namedExtensions(
 ): Promise<Extension[]> {
   // At the user level, "all of them" is no pick, and nobody is asked for one.
   const isPersonal = currentScope() === 'user'
-  const skills = options.skills === true ? (isPersonal ? undefined : []) : namesIn(options.skills)
+  const unnamed = isPersonal ? undefined : []
+  const skills = options.skills === true ? unnamed : namesIn(options.skills)
   if (skills && (named.length !== 1 || skills.length === 0))
     throw new Refusal({ message: '--skills picks from one source.', next: 'Name exactly one, and at least one skill.' })
   const mayAsk = !isPersonal && !options.json && !options.frozen && canAsk()

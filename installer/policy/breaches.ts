@@ -51,8 +51,10 @@ function otherSources(policy: Policy, { project, lockfile }: Inspected): Breach[
 function otherServers(policy: Policy, { project, lockfile }: Inspected): Breach[] {
   const { kit, servers } = policy
   if (!servers) return []
-  return serversInUse(project, lockfile.resolved.mcp).flatMap(({ address, from, copies }) =>
-    (allowsServer(policy, address) ? [] : from ? [copies[0]] : copies).map(
+  return serversInUse(project, lockfile.resolved.mcp).flatMap(({ address, from, copies }) => {
+    if (allowsServer(policy, address)) return []
+    // A kit's server is one breach, however many agents get it.
+    return (from ? [copies[0]] : copies).map(
       ({ name, file, at }): Breach => ({
         rule: 'servers',
         file,
@@ -60,8 +62,8 @@ function otherServers(policy: Policy, { project, lockfile }: Inspected): Breach[
         message: `the server "${name}" (${blanked(address)}) is not among those that the kit "${kit}" allows: ${listInWords(servers)}.`,
         next: `${from ? `Remove or \`disable\` mcp/${name}` : 'Remove it'}, or ask that kit's owners.`,
       }),
-    ),
-  )
+    )
+  })
 }
 
 /** A person's own file is their own business, until it is committed. */

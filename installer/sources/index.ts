@@ -132,11 +132,10 @@ export function openSources(project: string, { pins, offline, typed = [], polici
     if (offline && !isInside(project, dir)) return undefined
     const fromRoot =
       !isAbsolute(spec) && existsSync(resolve(project, spec)) && relativePath(parent.dir, resolve(project, spec))
-    const next = fromRoot
-      ? `Paths start at the kit.yaml that holds them: write "${fromRoot}".`
-      : /^\w+$/.test(spec)
-        ? suggest(spec, ['default'])
-        : 'Check the path. A repository is written github:org/repo, and a package npm:name.'
+    const otherwise = /^\w+$/.test(spec)
+      ? suggest(spec, ['default'])
+      : 'Check the path. A repository is written github:org/repo, and a package npm:name.'
+    const next = fromRoot ? `Paths start at the kit.yaml that holds them: write "${fromRoot}".` : otherwise
     throw new Refusal({ message: `there is no folder "${spec}".`, next })
   }
 

@@ -110,7 +110,8 @@ export function copyProject(
     const { linked, real, mode } = disk.locate(path)
     // A link stays one, as some agents skip linked files, but never leads out of the scratch folder.
     const inner = isInside(disk.root, real) && relativePath(disk.root, real)
-    const target = !linked ? join(copy, path) : inner ? join(copy, inner) : join(scratch.home, 'linked', `${index}`)
+    const linkTarget = inner ? join(copy, inner) : join(scratch.home, 'linked', `${index}`)
+    const target = linked ? linkTarget : join(copy, path)
     if (!linked || !inner || !contents.has(inner)) {
       saveFiles('', { [target]: content })
       chmodSync(target, (mode & 0o111) | 0o600)

@@ -101,6 +101,11 @@ function defaultAgentsOf(layers: Layer[], agentIds: readonly string[]): string[]
   return layers.map(known).findLast(({ length }) => length > 0)
 }
 
+function byPlace(a: Problem, b: Problem): number {
+  if (a.file === b.file) return (a.line ?? 0) - (b.line ?? 0)
+  return `${a.file}` < `${b.file}` ? -1 : 1
+}
+
 export function loadKit(root: Source, options: LoadOptions): Loaded {
   const problems = new Problems(options.agentIds)
   const folders = new Map<Source, KitFolder>()
@@ -144,7 +149,8 @@ export function loadKit(root: Source, options: LoadOptions): Loaded {
     const closure = new Set([layer])
     const parents: Visited['parents'] = []
     const given = layer.manifest.extends ?? []
-    ;(Array.isArray(given) ? given : [given]).forEach((entry, index) => {
+    const entries = Array.isArray(given) ? given : [given]
+    entries.forEach((entry, index) => {
       const { source: spec, skills, paths } = typeof entry === 'string' ? { source: entry } : entry
       const parent = problems.attempt(
         () => {
@@ -178,9 +184,7 @@ export function loadKit(root: Source, options: LoadOptions): Loaded {
   refuseLoosening(layers, policies, problems)
   for (const layer of layers) refuseHiddenText(layer, kit.disabled, problems)
   if (problems.errors.length > 0) {
-    const order = (a: Problem, b: Problem): number =>
-      a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : `${a.file}` < `${b.file}` ? -1 : 1
-    throw new Refusal(problems.errors.sort(order))
+    throw new Refusal(problems.errors.sort(byPlace))
   }
   return { kit, warnings: problems.warnings, folders, defaultAgents: defaultAgentsOf(layers, options.agentIds) }
 }

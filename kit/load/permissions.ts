@@ -46,8 +46,7 @@ function checkShape(spec: PermissionSpec, place: Locate, problems: Problems): vo
 }
 
 function checkSettings(spec: PermissionSpec, place: Locate, problems: Problems): void {
-  problems.checkAgents(listOf(spec.agents), (index) => place('agents', index))
-  if (typeof spec.mode === 'object') problems.checkAgents(Object.keys(spec.mode), () => place('mode'))
+  problems.checkAgentsOf(spec, place)
   const secret = findSecret(JSON.stringify({ ...spec, cases: [] }))
   if (secret) problems.refuse(place(), `this permission holds a live-looking ${secret}.`, 'Take it out.')
   spec.cases?.forEach(({ shell, edit, read, mcp }, index) => {

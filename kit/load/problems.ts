@@ -1,5 +1,6 @@
 import { type Problem, Refusal } from '../errors.ts'
 import { suggest } from '../nearest.ts'
+import { listOf } from '../text.ts'
 
 export type FileAndLine = Pick<Problem, 'file' | 'line'>
 
@@ -39,6 +40,12 @@ export class Problems {
     ids?.forEach((id, index) => {
       if (!this.agentIds.includes(id)) this.refuse(place(index), `unknown agent "${id}".`, suggest(id, this.agentIds))
     })
+  }
+
+  /** For an entry of `kit.yaml`, which may name agents in `agents` and in `mode`. */
+  checkAgentsOf({ agents, mode }: { agents?: string | string[]; mode?: string | object }, place: Locate): void {
+    this.checkAgents(listOf(agents), (index) => place('agents', index))
+    if (typeof mode === 'object') this.checkAgents(Object.keys(mode), () => place('mode'))
   }
 
   /** Names become file names, keys and parts of commands. */

@@ -54,8 +54,7 @@ export function hookSettings(spec: HookSpec, place: Locate, problems: Problems):
   const { on, tools, paths, agents, timeout, check: _check, native, ...plain } = spec
   if (native && !spec.run)
     problems.refuse(place('native'), 'only a `run:` handler can have `native` keys.', 'Remove them.')
-  problems.checkAgents(listOf(agents), (index) => place('agents', index))
-  if (typeof spec.mode === 'object') problems.checkAgents(Object.keys(spec.mode), () => place('mode'))
+  problems.checkAgentsOf(spec, place)
   const blocking = on && Array.isArray(spec.blocks) ? spec.blocks : []
   blocking.forEach((event, index) => {
     if (listOf(on)?.includes(event)) return
@@ -107,7 +106,7 @@ function refuseToolNames(spec: ServerSpec, place: Locate, problems: Problems): v
 
 export function serverSettings(spec: ServerSpec, place: Locate, problems: Problems): Omit<Server, 'name' | 'from'> {
   const { command, args, env, url, headers, approval, agents } = spec
-  problems.checkAgents(listOf(agents), (index) => place('agents', index))
+  problems.checkAgentsOf(spec, place)
   refuseSecret({ ...spec, native: {} }, place, problems)
   refuseOtherStart(spec, place, problems)
   refuseToolNames(spec, place, problems)

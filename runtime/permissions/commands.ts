@@ -41,7 +41,7 @@ export function invocationsOf(commands: ShellCommand[]): JudgedProgram[] {
 }
 
 /** All the text of the commands, for `isCued`. Undefined where not even a program is known. */
-export function textOf(commands: ShellCommand[]): string | undefined {
+export function cueText(commands: ShellCommand[]): string | undefined {
   let text = ''
   for (const command of commands) {
     if (runsHiddenText(command)) return undefined
@@ -96,6 +96,12 @@ function afterWord(places: Places, words: string[], wanted: string, unknown: Mat
   return next
 }
 
+/** What an unknown word counts for at this place of the pattern. After a star, any of the line could be the wanted one. */
+function worthOfUnknown(pattern: string[], index: number): Match {
+  if (pattern[index - 1] !== '*') return LIKELY
+  return pattern[0] === '*' ? NO : UNCHECKED
+}
+
 /** `pattern` starts with the program, which has been matched. */
 function wordsMatch(pattern: string[], words: string[]): Match {
   let places: Places = pattern[0] === '*' ? afterStar([YES], words.length) : [YES]
@@ -104,9 +110,7 @@ function wordsMatch(pattern: string[], words: string[]): Match {
     if (wanted === '*') places = afterStar(places, words.length)
     else {
       skipOptions(places, words)
-      // After a star, any unknown word of the line could be the wanted one.
-      const loose = pattern[index - 1] === '*'
-      places = afterWord(places, words, wanted, loose ? (pattern[0] === '*' ? NO : UNCHECKED) : LIKELY)
+      places = afterWord(places, words, wanted, worthOfUnknown(pattern, index))
     }
   }
   return places[words.length] ?? NO
@@ -130,7 +134,7 @@ function programMatch({ words, options }: CommandPattern, program: string): Matc
   return options || words.length > 2 || (words[1] ?? '*') !== '*' ? LIKELY : UNCHECKED
 }
 
-export function commandMatch(pattern: CommandPattern, invocation: JudgedProgram): Match {
+function commandMatch(pattern: CommandPattern, invocation: JudgedProgram): Match {
   let match = programMatch(pattern, invocation.program)
   if (!match) return NO
   const { words, args, command } = invocation
@@ -155,6 +159,7 @@ export function shellMatch(
     if (!match || surest(except, matches) === YES) return NO
     if (!contains) return match
     const text = `${invocation.args.join(' ')}\n${invocation.command?.stdin ?? ''}`
-    return holds(contains, text) ? match : text.includes(UNKNOWN) ? UNCHECKED : NO
+    if (holds(contains, text)) return match
+    return text.includes(UNKNOWN) ? UNCHECKED : NO
   })
 }

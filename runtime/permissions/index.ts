@@ -7,7 +7,7 @@ import type { ShellCommand, ShellScript } from '../../shell/types.ts'
 import { MARK } from '../conversation.ts'
 import type { PermissionIndex, PermissionPlan } from '../protocol.ts'
 import { commandIsWithin } from '../within.ts'
-import { invocationsOf, type JudgedProgram, shellMatch, textOf } from './commands.ts'
+import { cueText, invocationsOf, type JudgedProgram, shellMatch } from './commands.ts'
 import { Files, readsOf, writesOf } from './files.ts'
 import { holds, isCued, LIKELY, type Match, NO, YES } from './match.ts'
 import { pushedBranches, pushMatch } from './pushes.ts'
@@ -36,7 +36,7 @@ export class JudgedCall {
   constructor(question: Question) {
     this.question = question
     this.commands = question.script?.commands ?? []
-    this.text = textOf(this.commands)
+    this.text = cueText(this.commands)
   }
 
   /** The lines of the permissions that this call could match, in order. */

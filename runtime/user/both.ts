@@ -3,6 +3,7 @@ import type { EventName } from '../../kit/event.ts'
 import type { CodeCache } from '../code-cache.ts'
 import type { Host } from '../host.ts'
 import type { Start } from '../installation.ts'
+import { NO_DENIED_CALL, NO_SUCH_HANDLER } from '../kit-commands.ts'
 import type { HookCall } from '../protocol.ts'
 import { combined, type Decision } from '../verdicts.ts'
 
@@ -16,7 +17,7 @@ export interface Level {
 }
 
 /** What a kit says of a `kit allow` or `kit skip` that is meant for the other. */
-const NOT_MINE = /\[kit\] There is no (?:denied call|handler "[^"]*"\.) .*\n*/
+const NOT_MINE = new RegExp(String.raw`\[kit\] (?:${NO_DENIED_CALL}|${NO_SUCH_HANDLER} "[^"]*"\.) .*\n*`)
 
 /** A project's run time, of any version, as its plugin would see it: each loads its agent's file through `cache`. */
 export function projectHost({ cache, ...start }: Start): Host {

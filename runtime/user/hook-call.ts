@@ -36,7 +36,7 @@ export interface UserEntry {
 const jsonIn = <T>(file: string): T => JSON.parse(readFileSync(file, 'utf8'))
 
 /** Opening a kit's dispatcher is most of a call's cost, so each is opened only if it has work. */
-class Call {
+class UserHookCall {
   private readonly started = Date.now() - process.uptime() * 1000
   private readonly levels: Level[] = []
   private readonly processes: OwnProcess[] = []
@@ -203,7 +203,7 @@ export function answer(given: UserEntry): void {
     return
   }
   const entry = { ...given, agent: guest?.id ?? given.agent }
-  const call = new Call(entry, { ...host, ...guest }, input, payload)
+  const call = new UserHookCall(entry, { ...host, ...guest }, input, payload)
   const kit = projectKit(call.project, entry.agent)
   if (entry.event === 'StatusLine') call.answerStatus(kit)
   else call.answer('user', kit, kit !== undefined && isTrusted(call.project))
@@ -230,7 +230,7 @@ export function takeOver(given: UserEntry, project: string, alone: (input?: stri
     const entry = guest ? { ...given, agent: guest.id } : given
     const own = userAgent(plan, entry.agent)
     if (!own || guest?.served) return alone(input)
-    const call = new Call(entry, own, input, payload)
+    const call = new UserHookCall(entry, own, input, payload)
     if (call.project !== project) return alone(input)
     if (!isTrusted(project)) {
       call.sightings(entry.event)

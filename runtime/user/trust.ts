@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import { gitFolder, gitRoot } from '../../system/repository.ts'
 import { textIn } from '../../system/text-in.ts'
+import { parsedRecord } from '../../system/values.ts'
 import { shortHash, stateRoot } from '../state.ts'
 import { realFolder } from './folders.ts'
 
@@ -48,11 +49,7 @@ export function trustFor(project: string): Trust {
 }
 
 export function readTrust(file: string): Trust | undefined {
-  try {
-    return JSON.parse(textIn(file) || 'null') ?? undefined
-  } catch {
-    return undefined
-  }
+  return parsedRecord(textIn(file)) as Trust | undefined
 }
 
 /** A repository that had no `origin` when it was trusted may gain one. */

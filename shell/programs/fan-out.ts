@@ -33,7 +33,8 @@ export const FAN_OUT: Programs = {
       const { operands } = args
       const end = operands.findIndex((word) => word.startsWith(':::'))
       const line = (end < 0 ? operands : operands.slice(0, end)).join(' ')
-      const items = args.has('-a', '--arg-file') ? [UNKNOWN] : end < 0 ? lines(stdin) : listed(operands.slice(end))
+      const given = end < 0 ? lines(stdin) : listed(operands.slice(end))
+      const items = args.has('-a', '--arg-file') ? [UNKNOWN] : given
       const slot = args.value('-I') || '{}'
       // With several lists, each item is tried in each place. Parts of an item, such as `{.}`, are not worked out.
       const filled = line.replace(/\{\d+\}/g, slot).replace(/\{\d*[./#%]+\}/g, UNKNOWN)

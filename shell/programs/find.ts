@@ -35,12 +35,8 @@ function fd({ args }: Invocation): Effects {
 }
 
 function find(all: string[]): Effects {
-  const words = all.slice(
-    Math.max(
-      0,
-      all.findIndex((word) => !/^-[HLPEXdsx]$/.test(word)),
-    ),
-  )
+  const afterOptions = all.findIndex((word) => !/^-[HLPEXdsx]$/.test(word))
+  const words = all.slice(Math.max(0, afterOptions))
   const first = words.findIndex((word) => /^[-(!]/.test(word))
   const given = first < 0 ? words : words.slice(0, first)
   return new Search(words, given.length ? few(given) : ['.']).effects(given.length)

@@ -34,7 +34,7 @@ export function inlineCode(code: string, language: Language): Effects {
 }
 
 /** A call of a function that `actionOf` knows. */
-interface Call {
+interface FunctionCall {
   name: string
   /** What stands before its dot. */
   owner: string
@@ -90,7 +90,7 @@ class Scan {
     this.act(action, call)
   }
 
-  private act(action: Action, call: Call): void {
+  private act(action: Action, call: FunctionCall): void {
     const { found } = this
     const { name, owner, args } = call
     const [first = [], second = []] = args
@@ -123,21 +123,21 @@ class Scan {
     }
   }
 
-  private remove(call: Call): void {
+  private remove(call: FunctionCall): void {
     const [first = [], second = []] = call.args
     if (call.name === 'remove' && call.owner !== 'os' && call.owner !== 'Deno') return
     const path = first.length ? pathValue(first) : this.receiverPath(call)
     this.found.removes.push({ path, how: second.includes('recursive') ? 'tree' : 'file' })
   }
 
-  private open(call: Call): void {
+  private open(call: FunctionCall): void {
     const [first = [], second = []] = call.args
     if (call.owner && /^["'](r\+|[wax])[bt+]*["']$/.test(first.join('')))
       this.found.writes.push(this.receiverPath(call))
     else this.found[/^["'`](r\+|[wax>])/.test(second.at(-1) ?? '') ? 'writes' : 'reads'].push(pathValue(first))
   }
 
-  private receiverPath({ at }: Call): string {
+  private receiverPath({ at }: FunctionCall): string {
     return pathValue(this.resolved(receiver(this.tokens, at)))
   }
 
@@ -150,7 +150,7 @@ class Scan {
 }
 
 /** A stream's `write` has an owner, or takes only the text. */
-function writesFile({ name, owner, args }: Call): boolean {
+function writesFile({ name, owner, args }: FunctionCall): boolean {
   return name !== 'write' || /^(File|IO|Bun)$/.test(owner) || (!owner && !!args[1]?.length)
 }
 

@@ -11,6 +11,9 @@ export const EVERY_FILE = './**/*'
 /** The files with uncommitted work, which could be any but are seldom hidden ones. */
 export const CHANGED_FILES = './*/**/*'
 
+/** Some lines of a list of files: still in the same folders, but no longer everything there. */
+export const someFilesOf = (list: string): string => (list.includes('*') ? list.replace(/\*(?=\/?$)/gm, UNKNOWN) : list)
+
 export const PRINTERS: Programs = {
   echo: {
     effects: ({ args: { words } }) => {

@@ -2,9 +2,9 @@
 
 import type { Arguments } from '../arguments.ts'
 import type { Effects, Invocation, Programs } from '../program.ts'
-import { isKnown, UNKNOWN } from '../unknown.ts'
+import { isKnown } from '../unknown.ts'
 import { inlineCode } from './inline-code.ts'
-import { CHANGED_FILES, EVERY_FILE } from './printers.ts'
+import { CHANGED_FILES, EVERY_FILE, someFilesOf } from './printers.ts'
 
 const GREP_OPTIONS = '-e -f -m -A -B -C --regexp --file --max-count --context --include --exclude --exclude-dir'
 const NAMES_ONLY = ['-q', '-l', '-c', '--quiet', '--count', '--files', '--files-with-matches', '--files-without-match']
@@ -114,8 +114,8 @@ function column(call: Invocation, files: string[], filter = ''): string | undefi
   return /[a-z]/.test(filter.replace(/\\s|modified/g, '')) ? someOf(call, files) : call.stdin
 }
 
-/** Some lines of a list of files: still in the same folders, but no longer everything there. */
+/** What a filter lets through of its input. */
 function someOf({ stdin }: Invocation, files: string[]): string | undefined {
   if (files.length) return undefined
-  return stdin.includes('*') ? stdin.replace(/\*(?=\/?$)/gm, UNKNOWN) : stdin
+  return someFilesOf(stdin)
 }

@@ -71,14 +71,9 @@ export class Cmd {
     const { host } = this
     // `start "title" /b program`
     const own = /^start$/i.test(given[0] ?? '') ? given.slice(given[1]?.[0] === '"' ? 2 : 1) : given
-    const words = own
-      .slice(
-        Math.max(
-          0,
-          own.findIndex((word) => word[0] !== '/' || word.includes('/', 1)),
-        ),
-      )
-      .map((word) => this.expand(word, scope))
+    // The switches of `start` come before the program.
+    const programAt = own.findIndex((word) => word[0] !== '/' || word.includes('/', 1))
+    const words = own.slice(Math.max(0, programAt)).map((word) => this.expand(word, scope))
     // A built-in command needs no space after its name: `cd..`, `rd/s`, `echo.`.
     const [, short, attached] = /^(cd|rd|rmdir|del|dir|echo)([/\\].*|\.+)$/i.exec(words[0] ?? '') ?? []
     const [word, ...args] = short && attached ? [short, attached, ...words.slice(1)] : words

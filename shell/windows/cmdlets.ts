@@ -1,6 +1,7 @@
 // Finds a cmdlet by any of its names, and has those that are not about files.
 import { posix } from 'node:path'
 import { locate } from '../locate.ts'
+import { someFilesOf } from '../programs/printers.ts'
 import { isKnown, UNKNOWN } from '../unknown.ts'
 import type { Cmdlet, CmdletStart, Cmdlets } from './cmdlet.ts'
 import { FILE_CMDLETS } from './file-cmdlets.ts'
@@ -8,8 +9,7 @@ import { newTempFile, pathOf } from './places.ts'
 import { programStep } from './programs.ts'
 import { asLines, type WindowsStep } from './step.ts'
 
-/** Some of a list of files: still in the same folders, but no longer everything there. */
-const someOf = ({ stdin }: CmdletStart): WindowsStep => ({ output: stdin.replace(/\*(?=\/?$)/gm, UNKNOWN) })
+const someOf = ({ stdin }: CmdletStart): WindowsStep => ({ output: someFilesOf(stdin) })
 
 const option = (name: string, values: string[]): string[] => values.flatMap((value) => [name, pathOf(value)])
 

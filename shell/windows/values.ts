@@ -15,10 +15,12 @@ const CONSTANTS = new Map([
   ['false', ['False']],
 ])
 
-/** PowerShell's variables are apart from the environment's, which share the table. */
+/** The `$` keeps PowerShell's variables apart from the environment's, which share the table. */
+const keyOf = (name: string): string => `$${name === 'psitem' ? '_' : name}`
+
 export function setVariable(name: string, values: string[], scope: ShellScope): void {
   if (name.startsWith('env:')) setEnvironment(name.slice(4), values.join(' '), scope)
-  else scope.variables[`$${name === 'psitem' ? '_' : name}`] = values
+  else scope.variables[keyOf(name)] = values
 }
 
 /** The expression that a statement consists of, if it is no more than that. */
@@ -132,7 +134,7 @@ export class Values {
     const isEnvironment = name.startsWith('env:')
     this.host.flow.expand(isEnvironment ? name.slice(4).toUpperCase() : name)
     if (isEnvironment) return [environmentValue(name.slice(4), scope)]
-    return scope.variables[`$${name === 'psitem' ? '_' : name}`] ?? [UNKNOWN]
+    return scope.variables[keyOf(name)] ?? [UNKNOWN]
   }
 
   private member({ target, name, args }: NodeOf<'member'>, scope: ShellScope): string[] {

@@ -32,7 +32,8 @@ function trust(machine: Machine, self: Self): Check | undefined {
   const projects = recordOf(data(userPath(self.folders, '/.claude.json', machine)).projects)
   // Trust in a folder above does not reach into a repository. With settings at its root, only the root's trust counts.
   const above = upwards(project)
-  const nearer = !gitRoot ? above : text(rootSettings(machine, self)) ? [] : above.slice(0, above.indexOf(gitRoot) + 1)
+  const inReach = gitRoot ? above.slice(0, above.indexOf(gitRoot) + 1) : above
+  const nearer = gitRoot && text(rootSettings(machine, self)) ? [] : inReach
   const folders = [...nearer, mainCheckout ?? gitRoot ?? project]
   const trusted = folders.some(
     (folder) => recordOf(projects[folder.replaceAll('\\', '/')]).hasTrustDialogAccepted === true,

@@ -16,12 +16,10 @@ const synthetic = (text: string): Payload => ({ type: 'text', text, synthetic: t
 export function encode(verdict: Verdict, event: EventName): Payload | undefined {
   const { context, warn } = verdict
   const reason = refusal(verdict)
-  const carried = (text: string): Payload =>
-    event === 'PostToolUse'
-      ? { output: text }
-      : event === 'PreCompact'
-        ? { context: [text] }
-        : { parts: [synthetic(text)] }
+  const carried = (text: string): Payload => {
+    if (event === 'PostToolUse') return { output: text }
+    return event === 'PreCompact' ? { context: [text] } : { parts: [synthetic(text)] }
+  }
   const refused = (text: string): Payload => (event === 'Stop' ? { prompt: carried(text) } : { throw: text })
   const answer = reason ? refused(reason) : context ? carried(context) : undefined
   return warn ? { ...answer, toast: warn } : answer

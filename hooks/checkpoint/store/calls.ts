@@ -1,6 +1,7 @@
 // When a turn's calls ran. That tells its changes from those of the person and of other conversations.
 import { existsSync, writeFileSync } from 'node:fs'
-import { type CheckpointStore, type Name, parsed, readStored } from './format.ts'
+import { jsonObject } from '../../lib/folders.ts'
+import { type CheckpointStore, type Name, readStored } from './format.ts'
 
 export interface RunningCall {
   /** The same before and after the call. */
@@ -32,7 +33,7 @@ export function noteCall(
 export function callsOf(store: CheckpointStore, turn: number): RunningCall[] {
   const calls: RunningCall[] = []
   for (const line of readStored(store, `${turn}.calls`).split('\n')) {
-    const note = parsed<RunningCall>(line)
+    const note = jsonObject<RunningCall>(line)
     if (note.start) calls.push(note as RunningCall)
     const begun = note.end && calls.findLast(({ key, end }) => key === note.key && !end)
     if (begun) begun.end = note.end

@@ -23,7 +23,8 @@ function entriesOf(snapshot: Snapshot, side: Side): (name: Name) => SavedFile | 
 }
 
 function treeSides(store: CheckpointStore, from: string, to: string): [Side, Side] {
-  const [before, after]: [Side, Side] = [new Map(), new Map()]
+  const before: Side = new Map()
+  const after: Side = new Map()
   const report = from === to ? [] : fields(storeGit(store, ['diff-tree', '-z', '-r', '-t', '--no-renames', from, to]))
   for (let at = 0; at < report.length; at += 2) {
     const [oldMode = '', newMode = '', oldId, newId] = (report[at] as string).slice(1).split(' ')

@@ -7,6 +7,7 @@
 //   <n>.json        checkpoint n
 //   <n>.calls       when the calls of that turn began and ended, while it lasts
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { jsonObject } from '../../lib/folders.ts'
 
 export interface CheckpointStore {
   project: string
@@ -97,14 +98,6 @@ export function readStored({ folder }: CheckpointStore, file: string): string {
   }
 }
 
-export function parsed<T>(json: string): Partial<T> {
-  try {
-    return Object(JSON.parse(json))
-  } catch {
-    return {}
-  }
-}
-
 /** Only while the store is held. A kill leaves the old text or the new. */
 export function writeStored({ folder }: CheckpointStore, file: string, text: string): void {
   writeFileSync(`${folder}/staged`, text, { mode: 0o600 })
@@ -122,7 +115,7 @@ export function numbersIn({ folder }: CheckpointStore, ending: 'json' | 'calls')
 export const nextNumber = (store: CheckpointStore): number => (numbersIn(store, 'json').at(-1) ?? 0) + 1
 
 export function readCheckpoint(store: CheckpointStore, number: number): Checkpoint | undefined {
-  const found = parsed<Checkpoint>(readStored(store, `${number}.json`))
+  const found = jsonObject<Checkpoint>(readStored(store, `${number}.json`))
   return found.number === number && Array.isArray(found.changes) ? (found as Checkpoint) : undefined
 }
 

@@ -1,6 +1,7 @@
 // Keeps the store within its age and size.
 import { readdirSync, rmSync } from 'node:fs'
-import { allCheckpoints, type Checkpoint, type CheckpointStore, parsed, readStored, writeStored } from './format.ts'
+import { jsonObject } from '../../lib/folders.ts'
+import { allCheckpoints, type Checkpoint, type CheckpointStore, readStored, writeStored } from './format.ts'
 import { storeGit } from './git.ts'
 import { lastSnapshot } from './scan.ts'
 import { release } from './turns.ts'
@@ -58,7 +59,7 @@ export function prune(store: CheckpointStore, limits = LIMITS): void {
 
 /** `number` is the turn that has just ended. */
 export function pruneIfDue(store: CheckpointStore, number: number): void {
-  const last = parsed<{ time: number; number: number }>(readStored(store, 'pruned'))
+  const last = jsonObject<{ time: number; number: number }>(readStored(store, 'pruned'))
   const isRecent = Date.now() - (last.time ?? 0) < LOOK_EVERY.milliseconds
   if (isRecent && number - (last.number ?? 0) < LOOK_EVERY.checkpoints) return
   writeStored(store, 'pruned', JSON.stringify({ time: Date.now(), number }))

@@ -1,17 +1,9 @@
 // Saves the work tree as it is now. Git finds what has changed and keeps the bytes; the rest is noted beside it.
 import { rmSync, type Stats } from 'node:fs'
 import { relative, sep } from 'node:path'
+import { jsonObject } from '../../lib/folders.ts'
 import { addFiles } from './add.ts'
-import {
-  type CheckpointStore,
-  isWithin,
-  type Name,
-  nameOf,
-  parentsOf,
-  parsed,
-  readStored,
-  writeStored,
-} from './format.ts'
+import { type CheckpointStore, isWithin, type Name, nameOf, parentsOf, readStored, writeStored } from './format.ts'
 import { fields, listed, NoGit, OutOfTime, storeGit } from './git.ts'
 import { forcedFinder, type Repository, repositoryAt } from './repositories.ts'
 import { canSave, findNew, statsOf, want } from './walk.ts'
@@ -61,7 +53,10 @@ export interface ScanRequest {
 
 const EMPTY: Memory = { modes: [], recent: [], repositories: [], named: [], huge: [] }
 
-const readMemory = (store: CheckpointStore): Memory => ({ ...EMPTY, ...parsed<Memory>(readStored(store, 'scan.json')) })
+const readMemory = (store: CheckpointStore): Memory => ({
+  ...EMPTY,
+  ...jsonObject<Memory>(readStored(store, 'scan.json')),
+})
 export const lastSnapshot = (store: CheckpointStore): Snapshot | undefined => readMemory(store).snapshot
 export const usualMode = (isExecutable: boolean, umask: number): number => (isExecutable ? 0o777 : 0o666) & ~umask
 

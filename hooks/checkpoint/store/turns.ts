@@ -45,14 +45,16 @@ function assign(store: CheckpointStore, change: SavedChange, turns: [Turn, ...Tu
   // What is gone has no time, and a folder's changes with all that happens in it.
   const time = change.after && change.after.kind !== 'folder' ? statsOf(store, change.name)?.ctimeMs : undefined
   if (time === undefined) {
-    ;(naming ?? turns[0]).changes.push(change)
+    const owner = naming ?? turns[0]
+    owner.changes.push(change)
     return
   }
   const able = turns.filter(({ calls, isAlive }) =>
     calls.some((call) => wasRunning(call, time, isAlive) && (call.isOpenEnded || call.names.includes(change.name))),
   )
   const sure = naming && able.includes(naming) ? naming : able.length === 1 && able[0]
-  ;(sure || naming || turns[0]).changes.push(sure ? change : { ...change, shared: true })
+  const owner = sure || naming || turns[0]
+  owner.changes.push(sure ? change : { ...change, shared: true })
 }
 
 function record(store: CheckpointStore, number: number, { previous, snapshot }: Scan, alive?: number): void {

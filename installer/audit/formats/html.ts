@@ -35,13 +35,13 @@ const BOXES = {
 const needsALook = (audit: Audit): boolean =>
   fails(audit, true) || audit.drift.length + audit.problems.length > 0 || meters(audit).some(({ excess }) => excess)
 
+function overallStatus({ audits, strict, fleet }: AuditReport): Status {
+  if (audits.some((audit) => fails(audit, strict))) return 'missing'
+  return audits.some((audit) => needsALook(audit) || (!fleet && !audit.version)) ? 'degraded' : 'full'
+}
+
 function header(report: AuditReport, title: string, lines: Content, tiles: [label: string, amount: number][]): Content {
-  const { audits, strict } = report
-  const look: Status = audits.some((audit) => fails(audit, strict))
-    ? 'missing'
-    : audits.some((audit) => needsALook(audit) || (!report.fleet && !audit.version))
-      ? 'degraded'
-      : 'full'
+  const look = overallStatus(report)
   return [
     html`<h1>${title}</h1>${lines}<p class="verdict ${look}">${prose(conclusion(report))}</p>`,
     html`<div class="tiles">${tiles.map(([label, amount]) => html`<div><b data-tile="${amount > 0 && label}">${figure(amount)}</b>${label}</div>`)}</div>`,
@@ -64,12 +64,17 @@ function projectPage(report: AuditReport, audit: Audit): string {
   return page(basename(dir), top, projectSections(audit, false))
 }
 
+/** `cells` are those of one handler in one project. */
+function boxFor(cells: Audit['cells'], isDisabled: boolean): keyof typeof BOXES {
+  if (cells.length === 0) return isDisabled ? 'disabled' : 'absent'
+  if (!cells.some(isGap)) return cells.some(({ unverified }) => unverified) ? 'expected' : 'full'
+  return cells.every(({ status }) => status === 'missing') ? 'missing' : 'partial'
+}
+
 function handlerBox({ dir, cells }: Audit, { handler, disabled }: Rollup): Content {
   const own = cells.filter(({ part, name }) => part === 'hooks' && name === handler)
   const gaps = own.filter(isGap)
-  const whole = own.some(({ unverified }) => unverified) ? 'expected' : 'full'
-  const present = gaps.length === 0 ? whole : own.every(({ status }) => status === 'missing') ? 'missing' : 'partial'
-  const [look, sign, meaning] = BOXES[own.length > 0 ? present : disabled.includes(dir) ? 'disabled' : 'absent']
+  const [look, sign, meaning] = BOXES[boxFor(own, disabled.includes(dir))]
   const detail = gaps.map(({ status, agent }) => `${status} in ${agent}`).join(', ') || meaning
   return html`<td class="${look}" title="${handler}: ${detail}">${sign}</td>`
 }
