@@ -38,6 +38,7 @@ const unknown = named.find((word) => !Object.hasOwn(PARTS, word))
 if (unknown) throw new Error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(', ')}.`)
 
 console.log(`${cpus().length} cores (${cpus()[0]?.model}), ${process.platform}. ${installTools()}`)
-for (const { name, hasSnapshot } of nodes) console.log(`${name} has ${hasSnapshot ? 'a' : 'no'} startup snapshot.`)
+for (const { name, hasSnapshot } of nodes)
+  console.log(`${name} starts from ${hasSnapshot ? 'its own snapshot' : 'a snapshot made for this run'}.`)
 for (const [name, part] of Object.entries(PARTS)) if (named.length === 0 || named.includes(name)) await part()
 console.log(`\nThis took ${Math.round(performance.now() / 1000)} seconds.`)

@@ -70,7 +70,8 @@ process.on('exit', note).reallyExit = (status) => end(status, note())`
 /** In MB, of the last Node process to end in a run of its own. */
 export function peakMemory(run: () => unknown): number {
   const dir = newFolder({ 'probe.cjs': PROBE })
-  withEnv({ PEAK_FILE: join(dir, 'peak'), NODE_OPTIONS: `--require "${join(dir, 'probe.cjs')}"` }, run)
+  const NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --require "${join(dir, 'probe.cjs')}"`
+  withEnv({ PEAK_FILE: join(dir, 'peak'), NODE_OPTIONS }, run)
   return Number(fs.readFileSync(join(dir, 'peak'), 'utf8')) / 1024
 }
 

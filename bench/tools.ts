@@ -61,17 +61,28 @@ export function installTools(): string {
 
 export interface Node {
   name: string
-  /** Whether it was built with a snapshot of its own start, which halves that. */
+  /** Whether it was built with a snapshot of its own start, as the releases of nodejs.org are. */
   hasSnapshot: boolean
-  /** With this Node first on the `PATH`. */
+  /** With this Node first on the `PATH`, and with a snapshot in any case. */
   run<T>(work: () => T): T
 }
 
+/** Has a Node that was built without a snapshot of its start make one. Returns the option that uses it. */
+function snapshotOption(folder: string): string {
+  const dir = newFolder({ 'empty.js': '' })
+  const option = `--snapshot-blob=${join(dir, 'start.blob')}`
+  timed(dir, [join(folder, 'node'), option, '--build-snapshot', 'empty.js'])
+  return option
+}
+
 function nodeIn(folder: string): Node {
-  const run = <T>(work: () => T): T => withEnv({ PATH: folder + delimiter + process.env.PATH }, work)
   const facts = 'JSON.stringify([process.version, process.config.variables.node_use_node_snapshot])'
-  const [version, hasSnapshot] = JSON.parse(run(() => timed('.', ['node', '-p', facts]).stdout))
-  return { name: `Node ${version.slice(1)}`, hasSnapshot, run }
+  const [version, hasSnapshot] = JSON.parse(timed('.', [join(folder, 'node'), '-p', facts]).stdout)
+  const settings = {
+    PATH: folder + delimiter + process.env.PATH,
+    NODE_OPTIONS: hasSnapshot ? undefined : snapshotOption(folder),
+  }
+  return { name: `Node ${version.slice(1)}`, hasSnapshot, run: (work) => withEnv(settings, work) }
 }
 
 /** Node 24, and the one that runs the benchmark if that is another. */
