@@ -1,3 +1,5 @@
+// Rules such as `Bash(git push:*)`, as a kit's permissions. An `allow` is never passed on to other agents.
+
 import { unlessRefused } from '../../kit/errors.ts'
 import { skillName } from '../../kit/load/skill.ts'
 import { readPattern } from '../../kit/permission-patterns.ts'

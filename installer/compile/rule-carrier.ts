@@ -1,3 +1,5 @@
+// The handler that delivers rules with `paths` to the agents that cannot scope them. A kit without such rules has none.
+
 import { posix } from 'node:path'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import type { Target } from '../../adapters/index.ts'

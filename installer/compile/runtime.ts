@@ -1,3 +1,5 @@
+// The files of `.kit/runtime/`.
+
 import type { Registration } from '../../adapters/adapter.ts'
 import { guestsOf, hostsOf, signOf } from '../../adapters/guests.ts'
 import { adapters, type Target } from '../../adapters/index.ts'

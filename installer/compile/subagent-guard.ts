@@ -1,3 +1,5 @@
+// The handler that holds subagents to their tools, in the agents that would give them more. A kit without such subagents has none.
+
 import type { Layout } from '../../adapters/adapter.ts'
 import type { Target } from '../../adapters/index.ts'
 import { type Hook, reaches, type Subagent } from '../../kit/model.ts'

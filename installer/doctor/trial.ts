@@ -46,7 +46,8 @@ async function firstFault(subject: AgentInstall, env: NodeJS.ProcessEnv): Promis
     if (fault) return `On ${event}: ${fault}`
   }
   const { fault, denial = '' } = await deliver(adapter.rehearsal, HARMLESS, { project: disk.root, files }, start)
-  const cause = fault ?? (NOT_STARTED.includes(denial) ? 'The run time does not start.' : undefined)
+  const cause =
+    fault ?? (NOT_STARTED.some((text) => denial.startsWith(text)) ? 'The run time does not start.' : undefined)
   return cause && `On a shell call: ${cause}`
 }
 

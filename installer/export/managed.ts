@@ -1,3 +1,5 @@
+// Compiles a kit into one agent's machine-wide files, for each system.
+
 import { join, posix, win32 } from 'node:path'
 import type { Agent } from '../../adapters/define.ts'
 import type { Contents } from '../../adapters/exporter.ts'

@@ -4,7 +4,6 @@ import { editTool } from '../../../kit/patch.ts'
 import type { Codec } from '../../../runtime/host.ts'
 import type { HookCall } from '../../../runtime/protocol.ts'
 import type { Decision } from '../../../runtime/verdicts.ts'
-import { attempt } from '../../../system/attempt.ts'
 import { absolutePath, isInside } from '../../../system/paths.ts'
 import { isRecord, itemsOf, type Payload, recordOf, textOf } from '../../../system/values.ts'
 import { decodeCall } from '../../families/claude-hooks/protocol.ts'
@@ -28,8 +27,13 @@ const OWN_NAMES = new Map([
 ])
 
 /** Some fields hold JSON as text. */
-const unpacked = (value: unknown): unknown =>
-  typeof value === 'string' ? (attempt(() => JSON.parse(value)) ?? value) : value
+function unpacked(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value
+  } catch {
+    return value
+  }
+}
 
 function workspaceOf({ cwd, workspace_roots: roots }: Payload): string {
   const folder = textOf(cwd) || process.env.CURSOR_PROJECT_DIR || textOf(itemsOf(roots)[0]) || process.cwd()
