@@ -19,6 +19,13 @@ export function isOlder(version: string | undefined, than: string | undefined): 
 
 export const hasHooks = ({ events }: Pick<Adapter, 'events'>): boolean => Object.keys(events).length > 0
 
+/** By how far kit is known to work in them. Those `withoutHooks` are unverified too. */
+export const byStanding = (agents: Adapter[]): Record<'proved' | 'unverified' | 'withoutHooks', Adapter[]> => ({
+  proved: agents.filter(({ tested }) => tested),
+  unverified: agents.filter((one) => !one.tested && hasHooks(one)),
+  withoutHooks: agents.filter((one) => !one.tested && !hasHooks(one)),
+})
+
 /** Whether a hook can give the model rules, at the start of a conversation or with its first prompt. */
 export const takesRulesByHook = ({ events }: Pick<Adapter, 'events'>): boolean =>
   Boolean(events.SessionStart?.context || events.UserPromptSubmit?.context)

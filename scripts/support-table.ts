@@ -2,7 +2,7 @@
 import type { Adapter, EventSupport, Layout, ProjectFiles, ToolSupport } from '../adapters/adapter.ts'
 import type { Entry } from '../adapters/entries.ts'
 import { adapters } from '../adapters/index.ts'
-import { hasHooks } from '../adapters/support.ts'
+import { byStanding, hasHooks } from '../adapters/support.ts'
 import { EVENTS, TOOL_KINDS } from '../kit/event.ts'
 import { groupsOf } from '../system/grouped.ts'
 
@@ -70,16 +70,18 @@ function limitList(adapter: Adapter): string[] {
 
 function glance(): string {
   const named = ({ id, name, tested }: Adapter): string => `${name} ${tested ? `${tested} ` : ''}(${code(id)})`
-  const row = (title: string, belongs: (adapter: Adapter) => unknown): string[] => {
-    const members = agents.filter(belongs)
-    return [title, `${members.length}`, members.map(named).join(', ')]
-  }
+  const row = (title: string, members: Adapter[]): string[] => [
+    title,
+    `${members.length}`,
+    members.map(named).join(', '),
+  ]
+  const { proved, unverified, withoutHooks } = byStanding(agents)
   return table(
     ['Standing', 'Agents', 'Name, tested version and id'],
     [
-      row('**Proved**', ({ tested }) => tested),
-      row('**Unverified**, with hooks', (one) => !one.tested && hasHooks(one)),
-      row('**Unverified**, without hooks', (one) => !one.tested && !hasHooks(one)),
+      row('**Proved**', proved),
+      row('**Unverified**, with hooks', unverified),
+      row('**Unverified**, without hooks', withoutHooks),
     ],
   )
 }

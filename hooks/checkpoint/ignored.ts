@@ -10,7 +10,7 @@ const MOST_IN_FOLDER = 100
 
 function smallFiles(store: CheckpointStore, top: Name): Name[] {
   const queue = [top]
-  const files = [] as Name[]
+  const files: Name[] = []
   for (const name of queue) {
     const stats = statsOf(store, name)
     if (stats?.isDirectory()) queue.push(...(namesIn(store, name) ?? []).slice(0, MOST_IN_FOLDER + 1))

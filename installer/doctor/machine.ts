@@ -5,12 +5,12 @@ import { join } from 'node:path'
 import type { Machine } from '../../adapters/doctor.ts'
 import { Refusal } from '../../kit/errors.ts'
 import { attempt } from '../../system/attempt.ts'
-import { subfolderNames } from '../../system/folder-entries.ts'
 import { mainCheckout } from '../../system/git.ts'
 import { homeFolder } from '../../system/paths.ts'
 import { remembered } from '../../system/remembered.ts'
-import { gitFolder, gitRoot } from '../../system/repository.ts'
+import { gitRoot } from '../../system/repository.ts'
 import type { Payload } from '../../system/values.ts'
+import { ownSubfolders } from '../project/root.ts'
 import { readValue } from '../splice/index.ts'
 
 const text = (file: string): string | undefined =>
@@ -27,11 +27,9 @@ function parse(file: string): { values: Payload; errorLine?: number } {
 
 function strayGitsBelow(folder: string, depth: number): string[] {
   if (depth === 0) return []
-  return subfolderNames(folder)
-    .filter((name) => !/^\.|^node_modules$/.test(name))
-    .map((name) => join(folder, name))
-    .filter((below) => !gitFolder(below))
-    .flatMap((below) => (existsSync(join(below, '.git')) ? below : strayGitsBelow(below, depth - 1)))
+  return ownSubfolders(folder).flatMap((below) =>
+    existsSync(join(below, '.git')) ? below : strayGitsBelow(below, depth - 1),
+  )
 }
 
 export function machineFor(project: string): Omit<Machine, 'hasHooks'> {

@@ -41,8 +41,12 @@ function hasOwn(
   project: HandMade,
   layout: Layout,
 ): boolean {
-  const forms = { mcp: server, subagents: subagent, commands: command }
-  const form = forms[part as keyof typeof forms]
+  const forms: Partial<Record<Original['part'], typeof server | typeof subagent | typeof command>> = {
+    mcp: server,
+    subagents: subagent,
+    commands: command,
+  }
+  const form = forms[part]
   const [entry] = form?.({ name, from: '', command: name, description: name, prompt: name }, layout).entries ?? []
   if (entry?.kind === 'value') return valueAt(project.data(entry.path), entry.at) !== undefined
   return entry !== undefined && project.files(entry.path).length > 0

@@ -28,11 +28,16 @@ export function findProject(given?: string): string {
   return projectAround(realpathSync.native('.'))
 }
 
+/** The subfolders that belong to the same work tree as `folder`, without hidden ones and installed packages. */
+export const ownSubfolders = (folder: string): string[] =>
+  subfolderNames(folder)
+    .filter((name) => !/^\.|^node_modules$/.test(name))
+    .map((name) => join(folder, name))
+    .filter((below) => !gitFolder(below))
+
 /** Looks only a few levels down, since it runs in repositories of any size. */
 function installBelow(folder: string, depth: number): string | undefined {
-  for (const name of depth > 0 ? subfolderNames(folder) : []) {
-    const below = join(folder, name)
-    if (/^\.|^node_modules$/.test(name) || gitFolder(below)) continue
+  for (const below of depth > 0 ? ownSubfolders(folder) : []) {
     const found = existsSync(join(below, LOCKFILE)) ? below : installBelow(below, depth - 1)
     if (found) return found
   }

@@ -2,7 +2,7 @@
 import type { Adapter } from '../../adapters/adapter.ts'
 import { currentScope, targetsOf } from '../../adapters/index.ts'
 import { fromHome } from '../../adapters/places.ts'
-import { hasHooks } from '../../adapters/support.ts'
+import { byStanding } from '../../adapters/support.ts'
 import { describeProblem, type Problem } from '../../kit/errors.ts'
 import type { Hook } from '../../kit/model.ts'
 import { PART_TABLE, PARTS } from '../../kit/parts.ts'
@@ -123,10 +123,11 @@ function agentLines(
 
 /** Many agents, by how far the kit is known to work in them. */
 function agentGroups(adapters: Adapter[]): string[] {
+  const { proved, unverified, withoutHooks } = byStanding(adapters)
   const groups = [
-    { label: 'Proved', members: adapters.filter(({ tested }) => tested) },
-    { label: 'Unverified', members: adapters.filter((one) => !one.tested && hasHooks(one)) },
-    { label: 'Unverified, no hooks', members: adapters.filter((one) => !one.tested && !hasHooks(one)) },
+    { label: 'Proved', members: proved },
+    { label: 'Unverified', members: unverified },
+    { label: 'Unverified, no hooks', members: withoutHooks },
   ].filter(({ members }) => members.length > 0)
   const width = Math.max(...groups.map(({ label }) => label.length))
   return groups.map(({ label, members }) =>

@@ -23,7 +23,7 @@ function fitting(
   const asked = young.flatMap(idsOf).map((id) => `${id}\n`)
   const lines = storeGit(store, ['cat-file', '--batch-check=%(objectname) %(objectsize:disk)'], asked.join(''))
   const sizes = new Map(lines.split('\n').map((line) => [line.slice(0, 40), Number(line.slice(41))]))
-  const kept = [] as Checkpoint[]
+  const kept: Checkpoint[] = []
   const ids = new Set<string>()
   let bytes = 0
   for (const checkpoint of young.reverse()) {
