@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs'
 import type { EventName } from '../kit/event.ts'
 import { readInput, writeOutput } from './descriptors.ts'
-import { type OwnProcess, ownProcess } from './hook-process.ts'
+import { type OwnProcess, ownProcess, sendAndEnd } from './hook-process.ts'
 import type { Host } from './host.ts'
 import { type Installation, openInstallation, type Start } from './installation.ts'
 import { printLoadErrors, serveRequest } from './own-process-main.ts'
@@ -31,13 +31,9 @@ export function answer(start: Start, event: EventName, input = readInput()): voi
     return standsDown ? undefined : codec.decode(sent, event)
   }
   process.on('uncaughtException', ownProcess.interrupt)
-  installation.run(agent, event, decode, started).then((verdict) => {
-    try {
-      writeOutput(codec.encode(verdict, event, payload))
-      saveCode(start.cache)
-    } finally {
-      ownProcess.end()
-    }
+  sendAndEnd(installation.run(agent, event, decode, started), (verdict) => {
+    writeOutput(codec.encode(verdict, event, payload))
+    saveCode(start.cache)
   })
 }
 

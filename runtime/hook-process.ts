@@ -18,6 +18,16 @@ export function endProcess(): never {
   return reallyExit.call(process, 0)
 }
 
+/** It awaits, since a callback of `then` counts as a handler's step, whose time limit could cut the answer short. */
+export async function sendAndEnd<T>(pending: Promise<T>, send: (answer: T) => void): Promise<never> {
+  const answer = await pending
+  try {
+    send(answer)
+  } finally {
+    endProcess()
+  }
+}
+
 export const ownProcess: OwnProcess = {
   surroundings: {
     mayStartProcess: true,

@@ -3,9 +3,10 @@ import { resolve } from 'node:path'
 import type { EventName } from '../kit/event.ts'
 import { codeCache } from './code-cache.ts'
 import { readInput, writeOutput } from './descriptors.ts'
+import { ownProcess, sendAndEnd } from './hook-process.ts'
 import type { Codec } from './host.ts'
 import { parsePayload, readable } from './payload.ts'
-import { openPersonal, ownProcess } from './user/personal.ts'
+import { openPersonal } from './user/personal.ts'
 import { placeOf } from './user/project-kit.ts'
 import { isTrusted } from './user/trust.ts'
 
@@ -22,11 +23,6 @@ export function main(agent: string, event: EventName, start: string): void {
   const dispatch = openPersonal(here, isTrusted(project), ownProcess.surroundings, 'managed')({ replaced: [] })
   const payload = parsePayload(readInput())
   process.on('uncaughtException', ownProcess.interrupt)
-  dispatch(event, () => codec.decode(readable(payload), event), started).then((verdict) => {
-    try {
-      writeOutput(codec.encode(verdict, event, payload))
-    } finally {
-      ownProcess.end()
-    }
-  })
+  const pending = dispatch(event, () => codec.decode(readable(payload), event), started)
+  sendAndEnd(pending, (verdict) => writeOutput(codec.encode(verdict, event, payload)))
 }

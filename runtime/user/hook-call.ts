@@ -167,12 +167,13 @@ class UserHookCall {
     }
   }
 
-  private run(): void {
+  /** It awaits for the same reason as `sendAndEnd`, which is in a file that an idle call does not load. */
+  private async run(): Promise<never> {
     if (this.levels.length === 0) this.end(this.own.silence)
     process.on('uncaughtException', (error) => {
       for (const { interrupt } of this.processes) interrupt(error)
     })
-    answerOf(this.levels, this.entry.event, this.started).then((verdict) => this.end(this.encoded(verdict)))
+    return this.end(this.encoded(await answerOf(this.levels, this.entry.event, this.started)))
   }
 
   private end(output: string): never {
