@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
-import { type Event, realPath, type ShellCommand, type Verdict } from 'behavior-kit'
+import { type Event, type FileEdit, realPath, type ShellCommand, type Verdict } from 'behavior-kit'
 import { readText } from '../lib/folders.ts'
 import { ABSENT, ownVersions } from '../lib/own-edits.ts'
 import { entryPath } from '../lib/project-files.ts'
@@ -25,8 +25,10 @@ export function secretLost(event: BeforeTool, commands: ShellCommand[], secrets:
     ...edits.filter(({ action }) => action === 'delete').map(({ path }) => path),
     ...commands.flatMap(({ removes }) => removes.filter(({ how }) => how !== 'move').map(({ path }) => path)),
   ]
+  const dropsSecretLines = ({ action, path, written }: FileEdit): boolean =>
+    action === 'write' && secrets.among([path]).length > 0 && !keepsLines(path, written)
   const replaced = [
-    ...edits.filter((edit) => edit.action === 'write' && !keepsLines(edit.path, edit.written)).map(({ path }) => path),
+    ...edits.filter(dropsSecretLines).map(({ path }) => path),
     ...commands.flatMap(({ replaces = [] }) => replaces).filter((file) => !isTestedFor(file, commands)),
   ]
   // Deleting a link leaves what it leads to.
