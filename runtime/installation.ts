@@ -11,7 +11,7 @@ import type { CodeCache } from './code-cache.ts'
 import { MARK, UNREADABLE_CALL } from './conversation.ts'
 import { timeLeft } from './deadline.ts'
 import { dispatch, type Runtime } from './dispatch.ts'
-import { handlerExports } from './handler-module.ts'
+import { handlerExports, programFolderOf } from './handler-module.ts'
 import { quietScope } from './handler-scope.ts'
 import type { Codec, Plugin } from './host.ts'
 import { unreadableEntry } from './log-entry.ts'
@@ -136,10 +136,11 @@ export function openInstallation(
   }
 
   const handler: Runtime['handler'] = (planned) => {
-    const { run, check, paths, codeKind, folder: home = planned.name } = planned
+    const { run, check, paths, codeKind } = planned
+    const home = `${folder}/${programFolderOf(planned)}`
     const end = Date.now() + timeLeft()
-    if (run && check) return load<Bridge>('bridge').checkHandler(run, `${folder}/programs/${home}`, paths, end)
-    if (run) return load<Bridge>('bridge').programHandler(run, `${folder}/programs/${home}`, readShell, end)
+    if (run && check) return load<Bridge>('bridge').checkHandler(run, home, paths, end)
+    if (run) return load<Bridge>('bridge').programHandler(run, home, readShell, end)
     const scope = codeKind === 'built-in' ? builtInScope : scopeOfForeign()
     const exported = handlerExports(planned, (name) => load(name, scope, toolKind))
     return exported instanceof Promise

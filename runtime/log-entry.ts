@@ -17,9 +17,13 @@ export interface LogEntry {
   verdict: 'deny' | 'ask' | 'warn' | 'would-deny' | 'allowed' | 'fail' | 'context'
   subject: string
   reason: string
+  /** The command of a `run:` handler that failed. */
+  run?: string
 }
 
 const REASON_CHARS = 1000
+
+export const loggedCommand = (run?: string): string | undefined => run && excerpt(run, REASON_CHARS)
 
 function outcomesOf(
   { verdict, failure, effect }: Ruling,
@@ -48,6 +52,7 @@ export function entriesOf(rulings: Ruling[], call: HookCall, { agent, project, s
         verdict,
         subject: subjectOf(call, project),
         reason: excerpt(reason, REASON_CHARS),
+        run: verdict === 'fail' ? loggedCommand(ruling.handler.run) : undefined,
       })),
   )
 }

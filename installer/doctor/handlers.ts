@@ -1,15 +1,19 @@
 // Handlers that this user has turned off, or that have failed here.
 
-import { statSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Check, note, ok, problem } from '../../adapters/doctor.ts'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import type { Hook } from '../../kit/model.ts'
 import { itemOf } from '../../kit/permission.ts'
-import { JOINED_HANDLERS, JOINED_MODULE, moduleOf } from '../../runtime/handler-module.ts'
+import { codePathOf } from '../../runtime/handler-module.ts'
 import { logFolder } from '../../runtime/log.ts'
+import { type LogEntry, loggedCommand } from '../../runtime/log-entry.ts'
+import type { HandlerPlan } from '../../runtime/protocol.ts'
 import { standingSkips } from '../../runtime/switches.ts'
 import { attempt } from '../../system/attempt.ts'
+import { textIn } from '../../system/text-in.ts'
+import { itemsOf, parsedRecord } from '../../system/values.ts'
 import { count } from '../cli/terminal.ts'
 import { readLog } from '../log/read.ts'
 import type { ResolvedHook } from '../project/lockfile.ts'
@@ -33,26 +37,34 @@ export function skipChecks(project: string, hooks: Hook[]): Check[] {
   return checks.length > 0 ? checks : [ok('skips', 'No handler is turned off.')]
 }
 
-/** The files that decide what the handler does. The command of a `run:` handler is in the manifest. */
-function filesOf({ name, run, script }: Hook & Pick<ResolvedHook, 'script'>): string[] {
-  if (run) return [`${RUNTIME}/manifest.json`, ...(script ? [script] : [])]
-  const modules = [moduleOf({ name }), ...(JOINED_HANDLERS.includes(name) ? [JOINED_MODULE] : [])]
-  return modules.map((module) => `${RUNTIME}/${module}.cjs`)
+const changedAt = (file: string): number => attempt(() => statSync(file).mtimeMs) ?? 0
+
+/** Its compiled file, or the copy of its program. */
+function installedCode(handler: HandlerPlan | Hook, project: string): string[] {
+  const path = join(project, RUNTIME, codePathOf(handler))
+  const inside = attempt(() => readdirSync(path, { recursive: true, encoding: 'utf8' }))
+  return inside?.map((name) => join(path, name)) ?? [path]
 }
 
-const changedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0
+/** Tells whether a failure is of the handler as it now is: with the same command, and no later change to its code. */
+function isStillCurrent(hook: Hook & Pick<ResolvedHook, 'script'>, project: string): (failure: LogEntry) => boolean {
+  const { handlers } = parsedRecord(textIn(join(project, RUNTIME, 'manifest.json'))) ?? {}
+  const planned = (itemsOf(handlers) as HandlerPlan[]).find((one) => one?.name === hook.name) ?? hook
+  const files = [...installedCode(planned, project), ...(hook.script ? [join(project, hook.script)] : [])]
+  const since = files.reduce((latest, file) => Math.max(latest, changedAt(file)), 0)
+  const command = loggedCommand(planned.run)
+  return ({ run, time }) => run === command && Date.parse(time) > since
+}
 
 /** Those of the last week, unless the handler has been changed since. */
 export function failureChecks(project: string, hooks: Hook[], trialLog: string): Check[] {
-  const entries = [...(attempt(() => readLog(logFolder(project))) ?? []), ...readLog(trialLog)]
+  const since = Date.now() - DAYS * 86_400_000
+  const entries = [...(attempt(() => readLog(logFolder(project), since)) ?? []), ...readLog(trialLog)]
   const failures = entries.filter(({ verdict }) => verdict === 'fail')
   const checks = hooks.flatMap((hook) => {
     const { name } = hook
-    const since = Math.max(
-      Date.now() - DAYS * 86_400_000,
-      ...filesOf(hook).map((file) => changedAt(join(project, file))),
-    )
-    const own = failures.filter(({ item, time }) => item === itemOf(hook) && Date.parse(time) > since)
+    const logged = failures.filter(({ item }) => item === itemOf(hook))
+    const own = logged.length > 0 ? logged.filter(isStillCurrent(hook, project)) : []
     const last = own.at(-1)
     if (!last) return []
     const when = `${new Date(last.time).toISOString().slice(0, 16).replace('T', ' ')} UTC`

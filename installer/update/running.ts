@@ -6,7 +6,7 @@ import type { Server } from '../../kit/model.ts'
 import type { HasNative } from '../../kit/native.ts'
 import { handlersOf, patternsText } from '../../kit/permission.ts'
 import { redactSecrets } from '../../kit/secrets.ts'
-import { moduleOf } from '../../runtime/handler-module.ts'
+import { codePathOf } from '../../runtime/handler-module.ts'
 import type { RuntimePlan } from '../../runtime/protocol.ts'
 import { filesOf } from '../plan/files.ts'
 import type { Fingerprint } from '../plan/types.ts'
@@ -174,8 +174,7 @@ export function whatWillRun(last: Lockfile | undefined, lockfile: Lockfile): Run
   const manifest = newFiles.get('runtime')?.find(([path]) => path === `${RUNTIME}/manifest.json`)?.[1].bytes
   const planned: RuntimePlan['handlers'] = manifest ? JSON.parse(`${manifest}`).handlers : []
   const codeOf = ({ name, run }: ResolvedHook): string[] => {
-    const plan = planned.find((handler) => handler.name === name)
-    const home = run ? `programs/${plan?.folder ?? name}/` : `${moduleOf(plan ?? { name })}.cjs`
+    const home = codePathOf(planned.find((handler) => handler.name === name) ?? { name, run })
     return runtime.filter((path) => path.startsWith(`${RUNTIME}/${home}`))
   }
   const core = runtime.filter((path) => /^(agents\/)?[^/]+\.cjs$/.test(path.slice(RUNTIME.length + 1)))

@@ -181,6 +181,28 @@ test.each([
   expect(about(doctor(made), 'failures')).toMatchObject([{ level: 'ok' }])
 })
 
+test('the failures of a `run:` handler still count when another handler is added', () => {
+  const manifest = 'agents: [claude]\nhooks:\n  own: { on: Stop, run: sh own.sh }\n'
+  const made = installed({ '.kit/kit.yaml': manifest, 'own.sh': 'exit 1\n' })
+  made.hook('claude', { hook_event_name: 'Stop' })
+  made.write({ '.kit/kit.yaml': `${manifest}  other: { on: Stop, run: "true" }\n` })
+  made.install()
+  expect(about(doctor(made), 'failures')).toMatchObject([{ message: expect.stringMatching(/^own failed 1 time/) }])
+})
+
+test("the failures of another kit's program count until that program is mended", () => {
+  const made = installed({
+    '.kit/kit.yaml': 'agents: [claude]\nextends: [../team]\n',
+    'team/kit.yaml': 'hooks:\n  own: { on: Stop, run: sh bin/own.sh }\n',
+    'team/bin/own.sh': 'exit 1\n',
+  })
+  made.hook('claude', { hook_event_name: 'Stop' })
+  expect(about(doctor(made), 'failures')[0].message).toMatch(/^own failed 1 time/)
+  made.write({ 'team/bin/own.sh': 'exit 0\n' })
+  made.install()
+  expect(about(doctor(made), 'failures')).toMatchObject([{ level: 'ok' }])
+})
+
 test('a damaged install is a problem too', () => {
   const made = trusted()
   made.remove('.kit/runtime/dispatcher.cjs')
