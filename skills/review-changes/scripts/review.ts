@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
+import { attempt } from '../../../system/attempt.ts'
 import { brief } from './brief.ts'
 import { commitOf, repositoryRoot, tryGit } from './git.ts'
 import { readReview, showReview } from './result.ts'
@@ -51,14 +52,6 @@ function prepare(flags: Flags, instructions: string): string {
     `Result: ${resultFile}`,
     `Then: node "${process.argv[1]}" report "${resultFile}"${target?.commit ? ` --commit ${target.commit}` : ''}`,
   ].join('\n')
-}
-
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action()
-  } catch {
-    return undefined
-  }
 }
 
 function countLines(root: string, commit: string | undefined, file: string): number | undefined {
