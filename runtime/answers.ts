@@ -33,8 +33,9 @@ export async function answersTo(
   const { call, powers, code, end, switches } = context
   const run: RunHandlers = (handlers, seen, stopsAt, isProtective) =>
     runHandlers(handlers, seen, code, end, switches, { stopsAt, isProtective })
-  if (event.type === 'PostToolUse') return withRedaction(firstThose(listening, 'redacts'), event as ToolEvent, run)
+  if (event.type === 'PostToolUse')
+    return await withRedaction(firstThose(listening, 'redacts'), event as ToolEvent, run)
   if (event.type !== 'PreToolUse' || event.tool?.kind !== 'shell') return { answers: await run(listening, event) }
   const able = powers.rewrite === true && !call.keepsCommand
-  return withRewrites(firstThose(listening, 'rewrites'), event as ToolEvent, run, able)
+  return await withRewrites(firstThose(listening, 'rewrites'), event as ToolEvent, run, able)
 }

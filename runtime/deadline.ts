@@ -113,7 +113,8 @@ function stoppable(callback: unknown): unknown {
 
 /**
  * Brings the code that runs after a wait within the deadline. Handlers are compiled so that `await` calls `then`.
- * Only a process of our own may do this.
+ * Only a process of our own may do this. The run time itself must then `await` each promise, even one that it only
+ * returns: anything else calls `then`, and a callback that is stopped there would lose the call's answer.
  */
 export function interceptCallbacks(): void {
   steps = 0

@@ -18,7 +18,7 @@ export function endProcess(): never {
   return reallyExit.call(process, 0)
 }
 
-/** It awaits, since a callback of `then` counts as a handler's step, whose time limit could cut the answer short. */
+/** Takes the place of `then`, which `interceptCallbacks` puts under a time limit. */
 export async function sendAndEnd<T>(pending: Promise<T>, send: (answer: T) => void): Promise<never> {
   const answer = await pending
   try {

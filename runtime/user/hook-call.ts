@@ -167,7 +167,6 @@ class UserHookCall {
     }
   }
 
-  /** It awaits for the same reason as `sendAndEnd`, which is in a file that an idle call does not load. */
   private async run(): Promise<never> {
     if (this.levels.length === 0) this.end(this.own.silence)
     process.on('uncaughtException', (error) => {
