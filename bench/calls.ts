@@ -44,9 +44,13 @@ export function deliver(dir: string, command: string, call: SampleCall): Timed {
 }
 
 /** `settings` is the file that registers the hook, from `dir`. */
-export function caller(dir: string, call: SampleCall, settings = '.claude/settings.json'): Run {
+export function commandFor(dir: string, [event]: SampleCall, settings = '.claude/settings.json'): string {
   const { hooks, statusLine } = fs.readJsonSync(resolve(dir, settings))
-  const { command } = call[0] === 'StatusLine' ? statusLine : hooks[call[0]][0].hooks[0]
+  return (event === 'StatusLine' ? statusLine : hooks[event][0].hooks[0]).command
+}
+
+export function caller(dir: string, call: SampleCall, settings?: string): Run {
+  const command = commandFor(dir, call, settings)
   return () => deliver(dir, command, call).milliseconds
 }
 
