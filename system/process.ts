@@ -63,27 +63,47 @@ export function onInterrupt(task: () => void): () => void {
   }
 }
 
-function killGroup(leader: number): void {
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
   try {
-    process.kill(-leader, 'SIGKILL')
+    process.kill(-leader, signal)
   } catch {
     // It has ended, or leads no group.
   }
 }
 
-/** Agents start shells in groups of their own, which can be traced only while their parent lives. */
-function killTree(root: number): void {
-  if (WINDOWS) {
-    runSync('taskkill', ['/pid', String(root), '/t', '/f'])
-    return
-  }
+/** `root` and all that descend from it, parents first. */
+function treeOf(root: number): number[] {
   const table = runSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? ''
   const rows = [...table.matchAll(/(\d+) +(\d+)/g)]
   const tree = new Set([root])
   for (const parent of tree) {
     for (const [, pid, ppid] of rows) if (Number(ppid) === parent) tree.add(Number(pid))
   }
-  tree.forEach(killGroup)
+  return [...tree]
+}
+
+/** A process that we may not stop could go on starting others for ever. */
+const MOST_LOOKS = 10
+
+/**
+ * Agents start shells in groups of their own, which can be traced only while their parent lives. So all are stopped
+ * first, until a look finds no new one: a process that is started during the look would otherwise live on.
+ */
+function killTree(root: number): void {
+  if (WINDOWS) {
+    runSync('taskkill', ['/pid', String(root), '/t', '/f'])
+    return
+  }
+  const stopped = new Set<number>()
+  let found = [root]
+  for (let look = 0; look < MOST_LOOKS && found.length > 0; look++) {
+    for (const pid of found) {
+      signalGroup(pid, 'SIGSTOP')
+      stopped.add(pid)
+    }
+    found = treeOf(root).filter((pid) => !stopped.has(pid))
+  }
+  for (const pid of [...stopped].reverse()) signalGroup(pid, 'SIGKILL')
 }
 
 /** Runs a program in a process group of its own, and ends the group with it. Rejects if it cannot start. */
@@ -119,7 +139,7 @@ export async function runProcess(command: string, options: ProcessOptions): Prom
   clearTimeout(timer)
   clearInterval(watch)
   untie()
-  killGroup(pid)
+  signalGroup(pid, 'SIGKILL')
   // A process that left the group may hold the pipes open.
   await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, 500).unref())])
   child.stdout.destroy()
