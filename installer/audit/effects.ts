@@ -10,10 +10,10 @@ import type { EventName } from '../../kit/event.ts'
 import { degraded, missing } from '../../kit/gap.ts'
 import type { Hook } from '../../kit/model.ts'
 import { isPermission } from '../../kit/permission.ts'
-import { JOINED_HANDLERS, JOINED_MODULE } from '../../runtime/handler-module.ts'
-import { itemsOf, recordOf } from '../../system/values.ts'
+import { JOINED_HANDLERS, JOINED_MODULE, programFolderOf } from '../../runtime/handler-module.ts'
 import { builtPath } from '../cli/package.ts'
 import type { Wanted } from '../plan/types.ts'
+import { plannedHandler } from '../project/planned-handler.ts'
 import { editedHookGaps, type HandlerInAgent } from './edited-hook.ts'
 import type { EntryProblem } from './entry-problems.ts'
 
@@ -22,11 +22,8 @@ export const softened = (gap: Gap): Gap => ({ ...gap, status: 'degraded' })
 const gapOf = ({ state, reason, remedy }: EntryProblem, fatal: boolean): Gap =>
   (fatal && state !== 'ignored' ? missing : degraded)(reason, remedy)
 
-/** The handlers of a plugin share one folder, which only the run time's manifest names. */
-function programFolder({ name }: Hook, project: ProjectFiles): unknown {
-  const planned = itemsOf(project.data(`${RUNTIME}/manifest.json`)?.handlers).map(recordOf)
-  return planned.find((one) => one.name === name)?.folder ?? name
-}
+const programFolder = (hook: Hook, project: ProjectFiles): string =>
+  programFolderOf(plannedHandler(hook, project.data(`${RUNTIME}/manifest.json`)))
 
 /** Whether this file of the run time is loaded for the agent, and for the handler if there is one. */
 function isLoaded(file: string, { adapter }: Target, project: ProjectFiles, hook?: Hook): boolean {
@@ -39,7 +36,7 @@ function isLoaded(file: string, { adapter }: Target, project: ProjectFiles, hook
   if (name === `${JOINED_MODULE}.cjs`) return isJoined()
   if (name.startsWith('agents/')) return name === `agents/${adapter.id}.cjs`
   if (name.startsWith('handlers/')) return name === handler
-  if (name.startsWith('programs/')) return !!hook && name.startsWith(`programs/${programFolder(hook, project)}/`)
+  if (name.startsWith('programs/')) return !!hook && name.startsWith(`${programFolder(hook, project)}/`)
   if (name === 'bridge.cjs') return hook?.run !== undefined
   if (name.startsWith('permissions.')) return !!hook && isPermission(hook)
   if (name === 'shell.cjs') return (!!hook && isPermission(hook)) || mentions('readShell')

@@ -5,7 +5,7 @@ import { type Problem, Refusal } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import type { KitFile, KitFiles, LoadedHook } from '../../kit/model.ts'
 import { kitFile } from '../../kit/text.ts'
-import { JOINED_HANDLERS, moduleOf } from '../../runtime/handler-module.ts'
+import { JOINED_HANDLERS, moduleOf, programFolderOf } from '../../runtime/handler-module.ts'
 import type { CodeKind } from '../../runtime/protocol.ts'
 import { builtRuntimeFile } from '../cli/package.ts'
 import { copyInto, fixModuleType, withNeighbours } from './copies.ts'
@@ -52,7 +52,7 @@ async function compileCode(
   const target = `${moduleOf({ name })}.cjs`
   // Otherwise the files that it looks for beside itself have to come along.
   const isAtHand = folder.source.origin === 'project' && !exported
-  const home = `programs/${name}`
+  const home = programFolderOf({ name })
   try {
     const { code, codeKind, warnings, placed } = await bundleHandler(
       folder,

@@ -5,13 +5,14 @@ import { Refusal } from '../../kit/errors.ts'
 import type { KitFolder } from '../../kit/load/folder.ts'
 import type { KitFiles, RunHook } from '../../kit/model.ts'
 import { namedPaths, replacePaths, startedFile } from '../../kit/run-command.ts'
+import { programFolderOf } from '../../runtime/handler-module.ts'
 import { copyInto, fixModuleType, withNeighbours } from './copies.ts'
 import type { CompiledHandler } from './handlers.ts'
 
 /** Another kit's program is copied, with the folder it lies in, since it may load the files beside it. */
 function copyProgram({ name, run, program }: RunHook, folder: KitFolder): CompiledHandler {
   const files: KitFiles = {}
-  const home = `programs/${program?.folder ?? name}`
+  const home = programFolderOf({ name, folder: program?.folder })
   copyInto(files, home, program?.paths ?? [], folder)
   const rewritten = replacePaths(run, ({ path, from }) => {
     // A name such as `.env` means the project's file, even if the kit has one too.

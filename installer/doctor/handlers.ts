@@ -13,10 +13,11 @@ import type { HandlerPlan } from '../../runtime/protocol.ts'
 import { standingSkips } from '../../runtime/switches.ts'
 import { attempt } from '../../system/attempt.ts'
 import { textIn } from '../../system/text-in.ts'
-import { itemsOf, parsedRecord } from '../../system/values.ts'
+import { parsedRecord } from '../../system/values.ts'
 import { count } from '../cli/terminal.ts'
 import { readLog } from '../log/read.ts'
 import type { ResolvedHook } from '../project/lockfile.ts'
+import { plannedHandler } from '../project/planned-handler.ts'
 
 const DAYS = 7
 
@@ -46,14 +47,20 @@ function installedCode(handler: HandlerPlan | Hook, project: string): string[] {
   return inside?.map((name) => join(path, name)) ?? [path]
 }
 
-/** Tells whether a failure is of the handler as it now is: with the same command, and no later change to its code. */
-function isStillCurrent(hook: Hook & Pick<ResolvedHook, 'script'>, project: string): (failure: LogEntry) => boolean {
-  const { handlers } = parsedRecord(textIn(join(project, RUNTIME, 'manifest.json'))) ?? {}
-  const planned = (itemsOf(handlers) as HandlerPlan[]).find((one) => one?.name === hook.name) ?? hook
+/** The failures of the handler as it now is: with the same command, and no later change to its code. */
+function currentFailures(
+  hook: Hook & Pick<ResolvedHook, 'script'>,
+  failures: LogEntry[],
+  project: string,
+  manifest: unknown,
+): LogEntry[] {
+  const own = failures.filter(({ item }) => item === itemOf(hook))
+  if (own.length === 0) return []
+  const planned = plannedHandler(hook, manifest)
   const files = [...installedCode(planned, project), ...(hook.script ? [join(project, hook.script)] : [])]
   const since = files.reduce((latest, file) => Math.max(latest, changedAt(file)), 0)
   const command = loggedCommand(planned.run)
-  return ({ run, time }) => run === command && Date.parse(time) > since
+  return own.filter(({ run, time }) => run === command && Date.parse(time) > since)
 }
 
 /** Those of the last week, unless the handler has been changed since. */
@@ -61,10 +68,10 @@ export function failureChecks(project: string, hooks: Hook[], trialLog: string):
   const since = Date.now() - DAYS * 86_400_000
   const entries = [...(attempt(() => readLog(logFolder(project), since)) ?? []), ...readLog(trialLog)]
   const failures = entries.filter(({ verdict }) => verdict === 'fail')
+  const manifest = parsedRecord(textIn(join(project, RUNTIME, 'manifest.json')))
   const checks = hooks.flatMap((hook) => {
     const { name } = hook
-    const logged = failures.filter(({ item }) => item === itemOf(hook))
-    const own = logged.length > 0 ? logged.filter(isStillCurrent(hook, project)) : []
+    const own = currentFailures(hook, failures, project, manifest)
     const last = own.at(-1)
     if (!last) return []
     const when = `${new Date(last.time).toISOString().slice(0, 16).replace('T', ' ')} UTC`

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { RUNTIME } from '../../adapters/families/hook-command.ts'
 import { startedFile } from '../../kit/run-command.ts'
+import { programFolderOf } from '../../runtime/handler-module.ts'
 import { builtPath } from '../cli/package.ts'
 import { count, someOf } from '../cli/terminal.ts'
 import { fail, pass, skipped, type VerifyCheck } from './check.ts'
@@ -23,7 +24,8 @@ function programErrors({ hooks, disk, lockfile }: AgentInstall): string[] {
   const copied = (name: string): boolean =>
     lockfile.entries.some(
       (entry) =>
-        entry.kind === 'folder' && Object.keys(entry.files).some((file) => file.startsWith(`programs/${name}/`)),
+        entry.kind === 'folder' &&
+        Object.keys(entry.files).some((file) => file.startsWith(`${programFolderOf({ name })}/`)),
     )
   return hooks.flatMap(({ name, run }) => {
     const started = startedFile(run ?? '')
